@@ -1,0 +1,3 @@
+//! Measures axsnap beside its peers.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `axsnap` command.
+
+fn main() {}

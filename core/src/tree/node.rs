@@ -1,0 +1,153 @@
+//! One node: a role, flag bits, a few strings, and rare properties behind a pointer.
+
+use std::ops::Range;
+
+use super::Role;
+
+/// A piece of [`Tree::text`](super::Tree::text).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub const EMPTY: Self = Self { start: 0, end: 0 };
+
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn len(self) -> usize {
+        (self.end - self.start) as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Flags: u32 {
+        const CHECKED = 1;
+        /// Partly checked or partly pressed.
+        const MIXED = 1 << 1;
+        const PRESSED = 1 << 2;
+        const SELECTED = 1 << 3;
+        const EXPANDED = 1 << 4;
+        /// `expanded` is present and false.
+        const COLLAPSED = 1 << 5;
+        const DISABLED = 1 << 6;
+        const READONLY = 1 << 7;
+        const REQUIRED = 1 << 8;
+        const INVALID = 1 << 9;
+        const MODAL = 1 << 10;
+        const BUSY = 1 << 11;
+        /// `aria-current`, which only the DOM knows.
+        const CURRENT = 1 << 12;
+        const MULTISELECT = 1 << 13;
+        /// A frame whose document could not be read.
+        const UNREADABLE = 1 << 14;
+        const FOCUSED = 1 << 15;
+
+        const FOCUSABLE = 1 << 16;
+        /// Set on an editable region and on everything in it.
+        const EDITABLE = 1 << 17;
+        /// The name was taken from another element (`labelledby`).
+        const LABELLED = 1 << 18;
+        /// A listener or a pointer cursor makes this a target, whatever its role.
+        const CLICKABLE = 1 << 19;
+        /// The DOM says that this wrapper starts and ends a line.
+        const BLOCK = 1 << 20;
+        /// The DOM says that this wrapper flows with the text around it.
+        const INLINE = 1 << 21;
+        /// The value must never be shown.
+        const SECRET = 1 << 22;
+        /// Text whose line breaks and indentation carry meaning.
+        const PREFORMATTED = 1 << 23;
+        /// The ref is printed in every view. Other blocks have one that only some views print.
+        const SHOWS_REF = 1 << 24;
+        /// The first block of a long run without headings; its ref opens the run.
+        const STARTS_PART = 1 << 25;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Node {
+    pub role: Role,
+    /// A heading's level, or 0.
+    pub level: u8,
+    /// An index into [`Tree::documents`](super::Tree::documents).
+    pub document: u16,
+    pub flags: Flags,
+    /// The accessible name. For [`Role::Text`], the text.
+    pub name: Span,
+    /// The value as it should read: `valuetext` if there is one, else the shortest float32.
+    pub value: Span,
+    /// The target of a link, or the address of a document. Images have none.
+    pub url: Span,
+    /// CDP's `backendDOMNodeId`, or 0.
+    pub backend_id: u32,
+    /// The number in the ref, or 0.
+    pub ref_number: u32,
+    /// Set by the [`Builder`](super::Builder), as is `end`.
+    pub parent: u32,
+    pub end: u32,
+    pub extra: Option<Box<Extra>>,
+}
+
+/// What few nodes have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Extra {
+    pub description: String,
+    pub placeholder: String,
+    /// The input's word for a [`Role::Unknown`].
+    pub role_name: String,
+    /// See [`RefStyle::Upstream`](super::RefStyle::Upstream).
+    pub upstream_ref: String,
+    /// `valuemin` and `valuemax`, unless both are 0.
+    pub range: Option<(f32, f32)>,
+    /// A cell's `colspan` and `rowspan`; 0 means 1.
+    pub column_span: u16,
+    pub row_span: u16,
+    /// x, y, width and height in CSS pixels, within the node's own document.
+    pub bounds: Option<[f32; 4]>,
+    /// In an outline or a view cut by depth: the estimated tokens behind this entry.
+    pub hidden_tokens: u32,
+}
+
+impl Node {
+    pub fn new(role: Role) -> Self {
+        Self { role, ..Self::default() }
+    }
+
+    pub fn named(role: Role, name: Span) -> Self {
+        Self { role, name, ..Self::default() }
+    }
+
+    /// Whether any of `flags` is set.
+    pub fn has(&self, flags: Flags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    pub fn extra_mut(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_default()
+    }
+
+    pub fn description(&self) -> &str {
+        self.extra.as_ref().map_or("", |extra| &extra.description)
+    }
+
+    pub fn placeholder(&self) -> &str {
+        self.extra.as_ref().map_or("", |extra| &extra.placeholder)
+    }
+
+    pub fn upstream_ref(&self) -> &str {
+        self.extra.as_ref().map_or("", |extra| &extra.upstream_ref)
+    }
+}

@@ -1,0 +1,24 @@
+# Shared by the scripts here: where tools are cached, and how missing ones are installed.
+# shellcheck shell=bash
+
+AXSNAP_TOOLS=${AXSNAP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/axsnap}
+export AXSNAP_TOOLS
+mkdir -p "$AXSNAP_TOOLS"
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+apt_install() {
+  has apt-get || { echo "install these and run again: $*" >&2; return 1; }
+  local as_root=()
+  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+# Exports AXSNAP_BROWSER, installing Debian's Chromium if there is no browser.
+need_browser() {
+  [ -z "${AXSNAP_BROWSER:-}" ] || return 0
+  has chromium || has google-chrome || apt_install chromium fonts-dejavu-core
+  AXSNAP_BROWSER=$(command -v chromium || command -v google-chrome)
+  export AXSNAP_BROWSER
+}
