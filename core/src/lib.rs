@@ -1,6 +1,7 @@
 //! The engine.
 
 mod error;
+mod input;
 mod limits;
 mod tokens;
 mod tree;

@@ -1,0 +1,151 @@
+//! What CDP's fields and properties mean, apart from how they are read.
+
+use crate::input::json::Scalar;
+use crate::tree::{Flags, Node, Role, Tree};
+
+/// A node's id. Plain integers stand for themselves; [`Reply`](super::Reply) numbers the rest.
+pub(super) type Id = i64;
+
+/// One node's fields, which may come in any order.
+#[derive(Debug, Default)]
+pub(super) struct Draft<'a> {
+    pub id: Option<Id>,
+    pub ignored: Option<bool>,
+    pub role: Option<Role>,
+    pub backend_id: u32,
+    pub name: Scalar<'a>,
+    flags: Flags,
+    level: u8,
+    url: Scalar<'a>,
+    rare: Option<Box<Rare<'a>>>,
+}
+
+/// Kept apart so that the usual draft is quick to make and to drop.
+#[derive(Debug, Default)]
+pub(super) struct Rare<'a> {
+    pub description: Scalar<'a>,
+    pub placeholder: Scalar<'a>,
+    pub value: Scalar<'a>,
+    pub frame_id: Scalar<'a>,
+    role_name: Scalar<'a>,
+    value_text: Scalar<'a>,
+    range: (f32, f32),
+}
+
+impl<'a> Draft<'a> {
+    pub fn rare(&mut self) -> &mut Rare<'a> {
+        self.rare.get_or_insert_default()
+    }
+
+    pub fn frame_id(&self) -> &str {
+        self.rare.as_ref().map_or("", |rare| rare.frame_id.as_str())
+    }
+
+    pub fn set_role(&mut self, name: Scalar<'a>) {
+        let role = match name.as_str() {
+            "" => Role::None,
+            word => Role::from_name(word.as_bytes()),
+        };
+        self.role = Some(role);
+        if role == Role::Unknown {
+            self.rare().role_name = name;
+        }
+    }
+
+    pub fn set_backend_id(&mut self, id: &Scalar<'_>) {
+        self.backend_id = id.as_str().parse().unwrap_or(0);
+    }
+
+    /// Chromium spells some states as booleans and some as strings; either is taken for any.
+    #[inline(always)]
+    pub fn set_property(&mut self, name: &str, value: Scalar<'a>) {
+        let flag = match (name, value.as_str()) {
+            ("focusable", "true") => Flags::FOCUSABLE,
+            ("focused", "true") => Flags::FOCUSED,
+            ("checked", "true") => Flags::CHECKED,
+            ("pressed", "true") => Flags::PRESSED,
+            ("checked" | "pressed", "mixed") => Flags::MIXED,
+            ("selected", "true") => Flags::SELECTED,
+            ("expanded", "true") => Flags::EXPANDED,
+            ("expanded", "false") => Flags::COLLAPSED,
+            ("disabled", "true") => Flags::DISABLED,
+            ("readonly", "true") => Flags::READONLY,
+            ("required", "true") => Flags::REQUIRED,
+            ("modal", "true") => Flags::MODAL,
+            ("busy", "true" | "1") => Flags::BUSY,
+            ("multiselectable", "true") => Flags::MULTISELECT,
+            ("invalid" | "editable", "" | "false") => return,
+            ("invalid", _) => Flags::INVALID,
+            ("editable", _) => Flags::EDITABLE,
+            ("labelledby", _) => Flags::LABELLED,
+            _ => return self.set_quantity(name, value),
+        };
+        self.flags |= flag;
+    }
+
+    #[inline(always)]
+    fn set_quantity(&mut self, name: &str, value: Scalar<'a>) {
+        match name {
+            "url" => self.url = value,
+            "level" => self.level = value.as_str().parse().unwrap_or(0),
+            "valuetext" => self.rare().value_text = value,
+            "valuemin" => self.rare().range.0 = float(value.as_str()).unwrap_or(0.0),
+            "valuemax" => self.rare().range.1 = float(value.as_str()).unwrap_or(0.0),
+            _ => {}
+        }
+    }
+
+    /// Stores the node's strings in `tree`.
+    #[inline]
+    pub fn to_node(&self, tree: &mut Tree) -> Node {
+        let mut node = Node { backend_id: self.backend_id, ..Node::default() };
+        // `queryAXTree` gives ignored nodes a role and a name, which nobody sees.
+        if self.ignored == Some(true) {
+            return node;
+        }
+        node.role = self.role.unwrap_or_default();
+        node.flags = self.flags;
+        node.name = tree.store(self.name.as_str());
+        if node.role == Role::Heading {
+            node.level = self.level;
+        }
+        if node.role != Role::Image && self.url != Scalar::Absent {
+            node.url = tree.store(self.url.as_str());
+        }
+        if let Some(rare) = &self.rare {
+            rare.add_to(&mut node, tree);
+        }
+        node
+    }
+}
+
+impl Rare<'_> {
+    fn add_to(&self, node: &mut Node, tree: &mut Tree) {
+        node.value = match (self.value_text.as_str(), &self.value) {
+            // Chromium widens a float32, so 0.3 arrives as 0.30000001192092896.
+            ("", Scalar::Number(digits)) => match float(digits) {
+                Some(number) => tree.store(&number.to_string()),
+                None => tree.store(digits),
+            },
+            ("", value) => tree.store(value.as_str()),
+            (text, _) => tree.store(text),
+        };
+        let (description, placeholder) = (self.description.as_str(), self.placeholder.as_str());
+        if !description.is_empty() {
+            node.extra_mut().description = description.into();
+        }
+        if !placeholder.is_empty() && placeholder != tree.str(node.name) {
+            node.extra_mut().placeholder = placeholder.into();
+        }
+        if node.role == Role::Unknown {
+            node.extra_mut().role_name = self.role_name.as_str().into();
+        }
+        if self.range != (0.0, 0.0) {
+            node.extra_mut().range = Some(self.range);
+        }
+    }
+}
+
+fn float(digits: &str) -> Option<f32> {
+    digits.parse().ok().filter(|number: &f32| number.is_finite())
+}

@@ -1,0 +1,210 @@
+//! Puts a reply's flat list of nodes into document order, whatever is wrong with its links.
+//!
+//! The first node with an id owns that id, and the first parent to reach a child owns the child.
+//! Missing children are skipped. Nodes that nothing reaches are appended, so no text is lost.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+
+use super::draft::{Draft, Id};
+use crate::error::Result;
+use crate::input::refusal;
+use crate::limits::Limits;
+use crate::tree::{Builder, Document, Node, Role, Tree};
+
+/// Ids of up to 18 digits stand for themselves, and others are numbered from here.
+const FIRST_NAMED_ID: Id = 10_i64.pow(18);
+
+/// Marks a child id that no node has.
+const MISSING: u32 = u32::MAX;
+
+/// The nodes of one reply, in the order of arrival.
+#[derive(Debug, Default)]
+pub(crate) struct Reply {
+    /// Holds the nodes' text and their count.
+    tree: Tree,
+    nodes: Vec<Node>,
+    ids: Vec<Id>,
+    /// Where each node's part of `child_ids` ends.
+    child_ends: Vec<u32>,
+    child_ids: Vec<Id>,
+    named_ids: HashMap<Box<str>, Id>,
+    /// The `frameId` of the few nodes that have one, by rising index.
+    frame_ids: Vec<(usize, String)>,
+    has_roles: bool,
+}
+
+impl Reply {
+    /// The same for `7` and `"7"`.
+    pub(super) fn id(&mut self, text: &str) -> Id {
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        let is_plain = digits.len() <= 18 && (text == "0" || !digits.starts_with(['0', '+']));
+        text.parse().ok().filter(|_| is_plain).unwrap_or_else(|| {
+            let next = FIRST_NAMED_ID + self.named_ids.len() as Id;
+            *self.named_ids.entry(text.into()).or_insert(next)
+        })
+    }
+
+    /// Adds a child to the node that [`Reply::push`] gets next.
+    #[inline]
+    pub(super) fn push_child(&mut self, id: Id) {
+        self.child_ids.push(id);
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, id: Id, draft: &Draft<'_>, limits: &Limits) -> Result<()> {
+        self.tree.input_nodes += 1;
+        self.has_roles |= draft.role.is_some() || draft.ignored.is_some();
+        if draft.role == Some(Role::TextFragment) {
+            self.child_ids.truncate(self.child_ends.last().map_or(0, |&end| end as usize));
+        } else {
+            if !draft.frame_id().is_empty() {
+                self.frame_ids.push((self.nodes.len(), draft.frame_id().into()));
+            }
+            self.nodes.push(draft.to_node(&mut self.tree));
+            self.ids.push(id);
+            self.child_ends.push(self.child_ids.len() as u32);
+        }
+        limits.check_nodes(self.tree.input_nodes)
+    }
+
+    /// False for the `nodes` of the DOM and Profiler domains.
+    pub(super) fn is_accessibility(&self) -> bool {
+        self.has_roles || self.tree.input_nodes == 0
+    }
+
+    /// Every node, below the page's root. Further documents become frames at its end.
+    pub fn into_tree(self, limits: &Limits) -> Result<Tree> {
+        if self.nodes.is_empty() {
+            return Err(refusal("the reply holds no nodes, so the page may not have loaded"));
+        }
+        let mut walk = Walk::new(self, limits);
+        let roots = walk.roots();
+        let page = roots.iter().find(|&&root| walk.nodes[root].role == Role::Page);
+        match (page, &roots[..]) {
+            (Some(&root), _) | (None, &[root]) => walk.descend(root)?,
+            _ => walk.open_container(),
+        }
+        // What is left after the roots hangs from a cycle.
+        for start in roots.into_iter().chain(0..walk.nodes.len()) {
+            walk.append(start)?;
+        }
+        Ok(walk.builder.finish())
+    }
+
+    /// Only the subtree of the node with this `backendDOMNodeId`, if there is one.
+    pub fn into_subtree(self, backend_id: u32, limits: &Limits) -> Result<Option<Tree>> {
+        let Some(root) = self.nodes.iter().position(|node| node.backend_id == backend_id) else {
+            return Ok(None);
+        };
+        let mut walk = Walk::new(self, limits);
+        walk.descend(root)?;
+        Ok(Some(walk.builder.finish()))
+    }
+}
+
+struct Walk<'a> {
+    limits: &'a Limits,
+    builder: Builder,
+    nodes: Vec<Node>,
+    child_ends: Vec<u32>,
+    /// Indices into `nodes`, or [`MISSING`].
+    children: Vec<u32>,
+    /// Placed already, or a repeat of an earlier id.
+    done: Vec<bool>,
+    frame_ids: Vec<(usize, String)>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(reply: Reply, limits: &'a Limits) -> Self {
+        let Reply { mut tree, nodes, ids, child_ends, child_ids, frame_ids, .. } = reply;
+        let mut indices = HashMap::with_capacity_and_hasher(ids.len(), RandomState::default());
+        let is_repeat = |(id, index)| *indices.entry(id).or_insert(index) != index;
+        let done = ids.into_iter().zip(0..).map(is_repeat).collect();
+        let children = child_ids.iter().map(|id| *indices.get(id).unwrap_or(&MISSING)).collect();
+        drop((indices, child_ids));
+        tree.nodes.reserve_exact(nodes.len());
+        let builder = Builder::new(tree);
+        Self { limits, builder, nodes, child_ends, children, done, frame_ids }
+    }
+
+    /// The nodes that are nobody's child.
+    fn roots(&self) -> Vec<usize> {
+        let mut is_child = self.done.clone();
+        for &child in self.children.iter().filter(|&&child| child != MISSING) {
+            is_child[child as usize] = true;
+        }
+        (0..is_child.len()).filter(|&index| !is_child[index]).collect()
+    }
+
+    /// Starts a tree that has no root of its own.
+    fn open_container(&mut self) {
+        self.builder.tree.documents.push(Document::default());
+        self.builder.open(Node::new(Role::Generic));
+    }
+
+    /// Adds a subtree to the end of the root.
+    #[inline]
+    fn append(&mut self, start: usize) -> Result<()> {
+        if self.done[start] {
+            return Ok(());
+        }
+        if self.nodes[start].role == Role::Page {
+            self.builder.open(Node::new(Role::Frame));
+        }
+        self.descend(start)?;
+        while self.builder.depth() > 1 {
+            self.builder.close();
+        }
+        Ok(())
+    }
+
+    /// Adds a subtree, and leaves its top open.
+    fn descend(&mut self, start: usize) -> Result<()> {
+        let mut stack = vec![self.open(start, 0)?];
+        while let Some((slots, document)) = stack.last_mut() {
+            match slots.next().map(|slot| self.children[slot] as usize) {
+                Some(child) if self.done.get(child) == Some(&false) => {
+                    let level = self.open(child, *document)?;
+                    stack.push(level);
+                }
+                Some(_) => {}
+                None => {
+                    stack.pop();
+                    if !stack.is_empty() {
+                        self.builder.close();
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the node's part of `children`, and its document.
+    #[inline(always)]
+    fn open(&mut self, index: usize, document: u16) -> Result<(Range<usize>, u16)> {
+        self.done[index] = true;
+        let mut node = std::mem::take(&mut self.nodes[index]);
+        let is_top = self.builder.depth() == 0;
+        node.document =
+            if is_top || node.role == Role::Page { self.add_document(index) } else { document };
+        let document = node.document;
+        self.builder.open(node);
+        self.limits.check_depth(self.builder.depth())?;
+        let start = index.checked_sub(1).map_or(0, |previous| self.child_ends[previous]);
+        Ok((start as usize..self.child_ends[index] as usize, document))
+    }
+
+    #[cold]
+    fn add_document(&mut self, root: usize) -> u16 {
+        let found = self.frame_ids.binary_search_by_key(&root, |(index, _)| *index);
+        let frame_id =
+            found.map(|at| std::mem::take(&mut self.frame_ids[at].1)).unwrap_or_default();
+        let documents = &mut self.builder.tree.documents;
+        let Ok(document) = u16::try_from(documents.len()) else { return 0 };
+        documents.push(Document { frame_id, ..Document::default() });
+        document
+    }
+}

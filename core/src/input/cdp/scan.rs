@@ -1,0 +1,248 @@
+//! Reads CDP's `AXNode` objects.
+//!
+//! Nine tenths of a reply are keys and constants that Chromium always writes the same way. Each
+//! function here first tries those exact bytes, which costs a vector comparison or two, and reads
+//! whatever else it meets member by member. So the shortcuts change the speed and never the result.
+
+use super::draft::{Draft, Id};
+use super::{Reply, Stop};
+use crate::input::json::{Reader, Scalar, Step};
+use crate::limits::Limits;
+use crate::tree::Role;
+
+pub(super) fn nodes(reader: &mut Reader<'_>, limits: &Limits) -> Result<Reply, Stop> {
+    let mut reply = Reply::default();
+    reader.array(|reader| {
+        let first = reader.peek();
+        let start = reader.offset();
+        if first.is_some_and(|byte| b"[\"-0123456789ntf".contains(&byte)) {
+            return Err(Stop::NotANode(start));
+        }
+        let mut draft = Draft::default();
+        node(reader, &mut draft, &mut reply)?;
+        let id = draft.id.ok_or(Stop::NotANode(start))?;
+        reply.push(id, &draft, limits).map_err(Stop::Limit)
+    })?;
+    Ok(reply)
+}
+
+#[inline(always)]
+fn node<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>, reply: &mut Reply) -> Step {
+    if !reader.eat(br#"{"nodeId":"#) {
+        return reader.object(|reader, key| node_member(reader, key, draft, reply));
+    }
+    draft.id = id(reader, reply)?;
+    if reader.eat(br#","ignored":false"#) {
+        draft.ignored = Some(false);
+    } else if reader.eat(br#","ignored":true"#) {
+        draft.ignored = Some(true);
+        if reader.eat(br#","ignoredReasons":"#) {
+            skip_ignored_reasons(reader)?;
+        }
+    }
+    if reader.eat(br#","role":"#) {
+        role(reader, draft)?;
+    }
+    reader.attempt(|reader| {
+        reader.eat(br#","chromeRole":{"type":"internalRole","value":"#).then_some(())?;
+        reader.natural_before(b'}').map(|_| reader.eat(b"}"))
+    });
+    if reader.eat(br#","name":"#) {
+        name(reader, draft)?;
+    }
+    if reader.eat(br#","description":"#) {
+        draft.rare().description = ax_value(reader)?;
+    }
+    if reader.eat(br#","properties":"#) {
+        reader.array(|reader| property(reader, draft))?;
+    }
+    if reader.eat(br#","parentId":"#) {
+        if reader.eat(b"\"") { reader.skip_rest_of_string()? } else { reader.skip()? }
+    }
+    if reader.eat(br#","childIds":"#) {
+        children(reader, reply)?;
+    }
+    if reader.eat(br#","backendDOMNodeId":"#) {
+        match reader.natural_before(b'}') {
+            Some(number) => draft.backend_id = number.try_into().unwrap_or(0),
+            None => draft.set_backend_id(&reader.scalar()?),
+        }
+    }
+    reader.rest_of_object(|reader, key| node_member(reader, key, draft, reply))
+}
+
+#[inline(never)]
+fn node_member<'a>(
+    reader: &mut Reader<'a>,
+    key: &str,
+    draft: &mut Draft<'a>,
+    reply: &mut Reply,
+) -> Step {
+    match key {
+        "nodeId" => draft.id = id(reader, reply)?,
+        "ignored" => draft.ignored = Some(reader.scalar()?.as_str() == "true"),
+        "role" => role(reader, draft)?,
+        "name" => name(reader, draft)?,
+        "description" => draft.rare().description = ax_value(reader)?,
+        "value" => draft.rare().value = ax_value(reader)?,
+        "properties" => reader.array(|reader| property(reader, draft))?,
+        "childIds" => children(reader, reply)?,
+        "backendDOMNodeId" => draft.set_backend_id(&reader.scalar()?),
+        "frameId" => draft.rare().frame_id = reader.scalar()?,
+        _ => reader.skip()?,
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn id(reader: &mut Reader<'_>, reply: &mut Reply) -> Step<Option<Id>> {
+    let plain = reader.attempt(|reader| {
+        reader.eat(b"\"").then_some(())?;
+        let sign = if reader.eat(b"-") { -1 } else { 1 };
+        let number = reader.natural_before(b'"').filter(|&number| number != 0)?;
+        reader.eat(b"\"").then_some(sign * number)
+    });
+    if plain.is_some() {
+        return Ok(plain);
+    }
+    let id = reader.scalar()?;
+    Ok((id != Scalar::Absent).then(|| reply.id(id.as_str())))
+}
+
+#[inline(always)]
+fn children(reader: &mut Reader<'_>, reply: &mut Reply) -> Step {
+    reader.array(|reader| {
+        if let Some(child) = id(reader, reply)? {
+            reply.push_child(child);
+        }
+        Ok(())
+    })
+}
+
+fn skip_ignored_reasons(reader: &mut Reader<'_>) -> Step {
+    let usual =
+        reader.eat(br#"[{"name":"uninteresting","value":{"type":"boolean","value":true}}]"#);
+    if usual { Ok(()) } else { reader.skip() }
+}
+
+#[inline(always)]
+fn role<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
+    if reader.eat(br#"{"type":"internalRole","value":"StaticText"}"#) {
+        draft.role = Some(Role::Text);
+    } else if reader.eat(br#"{"type":"internalRole","value":"InlineTextBox"}"#) {
+        draft.role = Some(Role::TextFragment);
+    } else if reader.eat(br#"{"type":"role","value":"link"}"#) {
+        draft.role = Some(Role::Link);
+    } else {
+        draft.set_role(ax_value(reader)?);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn name<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
+    if reader.eat(br#"{"type":"computedString","value":"#) {
+        draft.name = reader.scalar()?;
+        if reader.eat(br#","sources":"#) {
+            reader.array(|reader| name_source(reader, draft))?;
+        }
+        reader.rest_of_object(|reader, key| name_member(reader, key, draft))
+    } else if reader.peek() == Some(b'{') {
+        reader.object(|reader, key| name_member(reader, key, draft))
+    } else {
+        draft.name = reader.scalar()?;
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn name_member<'a>(reader: &mut Reader<'a>, key: &str, draft: &mut Draft<'a>) -> Step {
+    match key {
+        "value" => draft.name = reader.scalar()?,
+        "sources" => reader.array(|reader| name_source(reader, draft))?,
+        _ => reader.skip()?,
+    }
+    Ok(())
+}
+
+/// The candidates for a name are the only place where CDP gives a field's placeholder.
+#[inline(always)]
+fn name_source<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
+    let is_usual = reader.attempt(skip_contents_source).is_some()
+        || reader.eat(br#"{"type":"relatedElement","attribute":"aria-labelledby"}"#)
+        || reader.eat(br#"{"type":"attribute","attribute":"aria-label"}"#)
+        || reader.eat(br#"{"type":"attribute","attribute":"title","superseded":true}"#)
+        || reader.eat(br#"{"type":"attribute","attribute":"title"}"#);
+    if is_usual {
+        return Ok(());
+    }
+    let (kind, text) = labelled_value(reader, "type")?;
+    if kind.as_str() == "placeholder" && !text.as_str().is_empty() {
+        draft.rare().placeholder = text;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn skip_contents_source(reader: &mut Reader<'_>) -> Option<()> {
+    reader.eat(br#"{"type":"contents","value":{"type":"computedString","value":""#).then_some(())?;
+    reader.skip_rest_of_string().ok()?;
+    reader.eat(b"}}").then_some(())
+}
+
+#[inline(always)]
+fn property<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
+    if reader.eat(br#"{"name":"focusable","value":{"type":"booleanOrUndefined","value":true}}"#) {
+        draft.set_property("focusable", Scalar::Bool(true));
+    } else if let Some(url) = reader.attempt(url_property) {
+        draft.set_property("url", url);
+    } else {
+        other_property(reader, draft)?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn url_property<'a>(reader: &mut Reader<'a>) -> Option<Scalar<'a>> {
+    reader.eat(br#"{"name":"url","value":{"type":"string","value":"#).then_some(())?;
+    let url = reader.scalar().ok()?;
+    reader.eat(b"}}").then_some(url)
+}
+
+fn other_property<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
+    let (name, value) = labelled_value(reader, "name")?;
+    draft.set_property(name.as_str(), value);
+    Ok(())
+}
+
+/// Reads an object that holds an `AXValue`, and under the key `label` says what that is.
+fn labelled_value<'a>(reader: &mut Reader<'a>, label: &str) -> Step<(Scalar<'a>, Scalar<'a>)> {
+    let (mut kind, mut value) = Default::default();
+    reader.object(|reader, key| {
+        if key == label {
+            reader.scalar().map(|found| kind = found)
+        } else if key == "value" {
+            ax_value(reader).map(|found| value = found)
+        } else {
+            reader.skip()
+        }
+    })?;
+    Ok((kind, value))
+}
+
+fn ax_value<'a>(reader: &mut Reader<'a>) -> Step<Scalar<'a>> {
+    member_or_scalar(reader, "value")
+}
+
+/// One member of an object, or a value that stands in the object's place.
+#[inline(always)]
+pub(super) fn member_or_scalar<'a>(reader: &mut Reader<'a>, wanted: &str) -> Step<Scalar<'a>> {
+    if reader.peek() != Some(b'{') {
+        return reader.scalar();
+    }
+    let mut value = Scalar::Absent;
+    reader.object(|reader, key| {
+        if key == wanted { reader.scalar().map(|found| value = found) } else { reader.skip() }
+    })?;
+    Ok(value)
+}
