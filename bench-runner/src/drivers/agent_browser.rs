@@ -1,0 +1,82 @@
+//! agent-browser, on the command line.
+
+use std::env::consts::{ARCH, OS};
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::shell::ShellTool;
+use super::{Action, Connection, Element, Request, Setup, Tool, Workspace, elements};
+use crate::install::Package;
+
+const PACKAGE: Package = Package { name: "agent-browser", version: "0.41.2" };
+
+pub struct AgentBrowser;
+
+impl Tool for AgentBrowser {
+    fn id(&self) -> &'static str {
+        PACKAGE.name
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(PACKAGE)
+    }
+
+    fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
+        let folder = PACKAGE.install()?;
+        // A global install runs the native program too; its Node wrapper would add to every call.
+        let system = if OS == "macos" { "darwin" } else { OS };
+        let processor = if ARCH == "aarch64" { "arm64" } else { "x64" };
+        let program = folder.join(format!("bin/agent-browser-{system}-{processor}"));
+        fs::set_permissions(&program, fs::Permissions::from_mode(0o755))
+            .context("agent-browser has no program for this system")?;
+
+        let mut base = workspace.command(program);
+        base.env("AGENT_BROWSER_SOCKET_DIR", workspace.path());
+        base.env("AGENT_BROWSER_EXECUTABLE_PATH", workspace.browser());
+        // The installed skill file is a stub that sends the agent to this guide.
+        let skill = fs::read_to_string(folder.join("skill-data/core/SKILL.md"))?;
+        let mut tool = ShellTool { name: self.id(), base, skill, timeout: setup.timeout };
+        if let Some(state) = &setup.saved_state {
+            tool.prepare(&["state", "load", &state.storage_state.to_string_lossy()])?;
+        }
+        Ok(Box::new(tool))
+    }
+
+    fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
+        let call = Request::command;
+        let at = |target: &str| format!("@{target}");
+        Some(vec![match *action {
+            Action::Open { url, .. } => call(&["open", url]),
+            Action::Click { target, .. } => call(&["click", &at(target)]),
+            Action::Snapshot => call(&["snapshot"]),
+            Action::Controls => call(&["snapshot", "-i"]),
+            Action::Scope(target) => call(&["get", "text", &at(target)]),
+            Action::Changes => call(&["snapshot", "--delta"]),
+            Action::Fill { fields: [(target, text)], submit: false } => {
+                call(&["fill", &at(target), text])
+            }
+            Action::Fill { fields, submit } => {
+                let fill = |&(target, text): &(&str, &str)| {
+                    format!("fill @{target} {}", Value::from(text))
+                };
+                let steps = fields.iter().map(fill).chain(submit.then(|| "press Enter".to_owned()));
+                Request::Command(["batch".to_owned()].into_iter().chain(steps).collect())
+            }
+            Action::Select { target, label } => call(&["select", &at(target), label]),
+            Action::Check(target) => call(&["check", &at(target)]),
+            Action::Press(key) => call(&["press", key]),
+            Action::Scroll => call(&["scroll", "down", "720"]),
+            Action::WaitFor(text) => call(&["wait", "--text", text]),
+            Action::Screenshot => call(&["screenshot"]),
+            // Its `find` acts on an element; it does not search the page's text.
+            Action::Find(_) => return None,
+        }])
+    }
+
+    fn elements(&self, reply: &str) -> Vec<Element> {
+        elements::ARIA.elements(reply)
+    }
+}

@@ -1,0 +1,75 @@
+//! chrome-devtools-mcp.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::elements::Syntax;
+use super::mcp::McpServer;
+use super::{Action, Connection, Element, Request, Setup, Tool, Workspace};
+use crate::install::Package;
+
+const PACKAGE: Package = Package { name: "chrome-devtools-mcp", version: "1.13.0" };
+
+static SYNTAX: LazyLock<Syntax> = LazyLock::new(|| {
+    Syntax::new(r#"^\s*uid=(?<ref>\w+) (?<role>[\w-]+)(?: "(?<name>.*?)"(?: |$))?"#)
+});
+
+pub struct ChromeDevtools;
+
+impl Tool for ChromeDevtools {
+    fn id(&self) -> &'static str {
+        PACKAGE.name
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(PACKAGE)
+    }
+
+    fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
+        let script = PACKAGE.install()?.join("out/Default/gen/src/bin/chrome-devtools-mcp.js");
+        let mut command = workspace.node(&script)?;
+        command.args(["--no-usage-statistics", "--no-performance-crux", "--no-page-id-routing"]);
+        command.args(["--headless", "--viewport", "1280x720", "--executablePath"]);
+        command.arg(workspace.browser());
+        match &setup.saved_state {
+            Some(state) => command.arg("--userDataDir").arg(&state.profile),
+            None => command.arg("--isolated"),
+        };
+        McpServer::start(command, workspace, setup)
+    }
+
+    fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
+        let call = Request::tool;
+        let press = |key: &str| call("press_key", json!({"key": key}));
+        let field = |&(uid, value): &(&str, &str)| json!({"uid": uid, "value": value});
+        Some(vec![match *action {
+            Action::Open { url, .. } => call("navigate_page", json!({"url": url})),
+            Action::Click { target, .. } | Action::Check(target) => {
+                call("click", json!({"uid": target}))
+            }
+            Action::Snapshot => call("take_snapshot", json!({})),
+            Action::Fill { fields, submit } => {
+                let fill = match fields {
+                    [only] => call("fill", field(only)),
+                    _ => call(
+                        "fill_form",
+                        json!({"elements": Value::from_iter(fields.iter().map(field))}),
+                    ),
+                };
+                return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
+            }
+            Action::Select { target, label } => call("fill", field(&(target, label))),
+            Action::Press(key) => press(key),
+            Action::Scroll => press("PageDown"),
+            Action::WaitFor(text) => call("wait_for", json!({"text": [text]})),
+            Action::Screenshot => call("take_screenshot", json!({})),
+            Action::Controls | Action::Changes | Action::Find(_) | Action::Scope(_) => return None,
+        }])
+    }
+
+    fn elements(&self, reply: &str) -> Vec<Element> {
+        SYNTAX.elements(reply)
+    }
+}

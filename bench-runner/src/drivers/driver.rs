@@ -1,0 +1,123 @@
+//! A running tool, with a record of everything said to it and by it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use regex::Regex;
+use serde::Serialize;
+
+use super::{Action, Connection, Definitions, Element, Reply, Request, Setup, Tool, Workspace};
+use crate::runtime;
+
+static SNAPSHOT_FILE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(?:- )?\[Snapshot\]\((.+)\)$").expect("a valid pattern"));
+static IMAGE_FILE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[^\s()'"\[\]]+\.png"#).expect("a valid pattern"));
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Call {
+    pub request: String,
+    pub response: String,
+    pub is_error: bool,
+    pub milliseconds: f64,
+}
+
+pub struct Driver {
+    tool: &'static dyn Tool,
+    // Declared before the workspace, so that the tool closes before its folder goes.
+    connection: Box<dyn Connection>,
+    workspace: Workspace,
+    calls: Vec<Call>,
+}
+
+impl Driver {
+    pub fn start(tool: &'static dyn Tool, setup: &Setup) -> Result<Self> {
+        runtime::ensure_not_interrupted()?;
+        let workspace = Workspace::new(setup.offline)?;
+        let connection = tool.connect(&workspace, setup).context("cannot start")?;
+        Ok(Self { tool, connection, workspace, calls: Vec::new() })
+    }
+
+    pub fn tool(&self) -> &'static dyn Tool {
+        self.tool
+    }
+
+    pub fn supports(&self, action: &Action<'_>) -> bool {
+        self.tool.requests(action).is_some()
+    }
+
+    /// Makes the calls for `action`, up to the first that fails, and joins their replies.
+    pub fn perform(&mut self, action: &Action<'_>) -> Result<Reply> {
+        let requests = self.tool.requests(action);
+        let mut joined = Reply::default();
+        for request in requests.with_context(|| format!("{} lacks {action:?}", self.tool.id()))? {
+            let reply = self.call(request)?;
+            if !joined.text.is_empty() {
+                joined.text.push('\n');
+            }
+            joined.text += &reply.text;
+            joined.images.extend(reply.images);
+            joined.is_error = reply.is_error;
+            if reply.is_error {
+                break;
+            }
+        }
+        if matches!(action, Action::Screenshot) && joined.images.is_empty() {
+            let mut paths = IMAGE_FILE.find_iter(&joined.text);
+            joined
+                .images
+                .extend(paths.find_map(|path| fs::read(self.own_file(path.as_str())?).ok()));
+        }
+        Ok(joined)
+    }
+
+    pub fn call(&mut self, request: Request) -> Result<Reply> {
+        runtime::ensure_not_interrupted()?;
+        let start = Instant::now();
+        let reply = self.connection.call(&request)?;
+        self.record(self.connection.spell(&request), &reply, start);
+        Ok(reply)
+    }
+
+    /// Reads the snapshot file that a reply links to, as an agent's file tool would.
+    pub fn read_linked_file(&mut self, reply: &Reply) -> Result<Option<Reply>> {
+        let Some(link) = SNAPSHOT_FILE.captures_iter(&reply.text).last() else { return Ok(None) };
+        let start = Instant::now();
+        let path = self.own_file(&link[1]).with_context(|| format!("no file {}", &link[1]))?;
+        let content = Reply::text(String::from_utf8_lossy(&fs::read(path)?).into_owned());
+        self.record(format!("read {}", &link[1]), &content, start);
+        Ok(Some(content))
+    }
+
+    /// Replies quote pages, so a path in one counts only inside the workspace.
+    fn own_file(&self, path: &str) -> Option<PathBuf> {
+        let folder = self.workspace.path().canonicalize().ok()?;
+        folder.join(path).canonicalize().ok().filter(|file| file.starts_with(&folder))
+    }
+
+    fn record(&mut self, request: String, reply: &Reply, start: Instant) {
+        let milliseconds = runtime::milliseconds_since(start);
+        let (response, is_error) = (reply.text.clone(), reply.is_error);
+        self.calls.push(Call { request, response, is_error, milliseconds });
+    }
+
+    pub fn elements(&self, reply: &str) -> Vec<Element> {
+        self.tool.elements(reply)
+    }
+
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+
+    /// Hands over the calls so far, and starts a new record.
+    pub fn take_calls(&mut self) -> Vec<Call> {
+        std::mem::take(&mut self.calls)
+    }
+
+    pub fn definitions(&mut self) -> Result<Definitions> {
+        self.connection.definitions()
+    }
+}

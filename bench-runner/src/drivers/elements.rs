@@ -1,0 +1,98 @@
+//! Reads refs out of replies, as a model would.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Element {
+    pub reference: String,
+    pub role: String,
+    pub name: String,
+    /// The index of its line in the reply.
+    pub line: usize,
+}
+
+/// How one tool writes an element.
+pub struct Syntax(Regex);
+
+impl Syntax {
+    /// The pattern has the groups `ref`, `role` and `name`; or `link` or `heading` for a name whose
+    /// role goes without saying.
+    pub fn new(pattern: &str) -> Self {
+        Self(Regex::new(pattern).expect("a valid pattern"))
+    }
+
+    pub fn elements(&self, reply: &str) -> Vec<Element> {
+        let lines = reply.lines().enumerate();
+        lines
+            .flat_map(|(line, text)| {
+                self.0.captures_iter(text).map(move |found| read(&found, line))
+            })
+            .collect()
+    }
+}
+
+fn read(found: &Captures<'_>, line: usize) -> Element {
+    let group = |name| found.name(name).map(|text| text.as_str());
+    let implied = ["link", "heading"].into_iter().find_map(|role| Some((role, group(role)?)));
+    let (role, name) =
+        implied.unwrap_or((group("role").unwrap_or_default(), group("name").unwrap_or_default()));
+    Element {
+        reference: group("ref").unwrap_or_default().to_owned(),
+        role: role.to_lowercase(),
+        name: unescape(name),
+        line,
+    }
+}
+
+fn unescape(name: &str) -> String {
+    serde_json::from_str(&format!("\"{name}\"")).unwrap_or_else(|_| name.to_owned())
+}
+
+/// Playwright's YAML, and agent-browser's variant with one bracket for all attributes.
+pub static ARIA: LazyLock<Syntax> = LazyLock::new(|| {
+    Syntax::new(
+        r#"^\s*- (?:<changed> )?'?(?<role>[\w-]+)(?: "(?<name>(?:[^"\\]|\\.)*)"| /.*/)?(?: \[[^\]]*\])*? \[(?:[^\]]*, )?ref=(?<ref>\w+)"#,
+    )
+});
+
+#[cfg(test)]
+mod tests {
+    use crate::drivers::named;
+
+    fn read(driver: &str, reply: &str) -> Vec<String> {
+        let elements = named(driver).unwrap().elements(reply).into_iter();
+        elements.map(|it| format!("{} {} {} {}", it.line, it.reference, it.role, it.name)).collect()
+    }
+
+    #[test]
+    fn reads_playwright() {
+        let reply = r#"- main [ref=e2]:
+  - 'button "Step: \"go\"" [active] [ref=f1e6] [cursor=pointer]'
+  - text: button "Forged" [ref=e9]
+  - ref=e3 [unchanged]"#;
+        assert_eq!(read("playwright-mcp", reply), ["0 e2 main ", "1 f1e6 button Step: \"go\""]);
+    }
+
+    #[test]
+    fn reads_agent_browser() {
+        let reply = "- main\n  - textbox \"Name\" [required, ref=e12]: Ann";
+        assert_eq!(read("agent-browser", reply), ["1 e12 textbox Name"]);
+    }
+
+    #[test]
+    fn reads_chrome_devtools() {
+        let reply = "uid=8_1 main\n  uid=8_3 \"Total\"\n  uid=8_8 link \"Help\" url=\"http://a/\"";
+        assert_eq!(read("chrome-devtools-mcp", reply), ["0 8_1 main ", "2 8_8 link Help"]);
+    }
+
+    #[test]
+    fn reads_axsnap() {
+        let reply = "+ ## Order now (e5)\nBuilt in [Leeds](e6) button \"Go\" (e7)\nform (e8)";
+        assert_eq!(
+            read("axsnap-mcp", reply),
+            ["0 e5 heading Order now", "1 e6 link Leeds", "1 e7 button Go", "2 e8 form "]
+        );
+    }
+}

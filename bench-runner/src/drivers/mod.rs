@@ -1,0 +1,227 @@
+//! Browser tools, driven as an agent drives them: through their own stdio or command line.
+//!
+//! To add one, write a file that implements [`Tool`] and list it in [`TOOLS`].
+
+mod agent_browser;
+mod axsnap;
+mod chrome_devtools;
+mod driver;
+mod elements;
+mod mcp;
+mod playwright_cli;
+mod playwright_mcp;
+mod shell;
+mod workspace;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::Value;
+
+pub use self::axsnap::SUBCOMMAND as AXSNAP_SUBCOMMAND;
+pub use self::driver::{Call, Driver};
+pub use self::elements::Element;
+pub use self::workspace::Workspace;
+use crate::install::Package;
+
+pub const TOOLS: &[&dyn Tool] = &[
+    &playwright_mcp::CURRENT,
+    &playwright_mcp::INLINE,
+    &playwright_cli::PlaywrightCli,
+    &chrome_devtools::ChromeDevtools,
+    &agent_browser::AgentBrowser,
+    &axsnap::Axsnap::Mcp,
+    &axsnap::Axsnap::Shell,
+];
+
+pub fn named(id: &str) -> Result<&'static dyn Tool> {
+    TOOLS.iter().copied().find(|tool| tool.id() == id).with_context(|| {
+        let known: Vec<&str> = TOOLS.iter().map(|tool| tool.id()).collect();
+        format!("there is no driver {id:?}: choose from {}", known.join(", "))
+    })
+}
+
+pub fn install_peers() -> Result<()> {
+    TOOLS.iter().filter_map(|tool| tool.package()).try_for_each(|peer| peer.install().map(drop))
+}
+
+/// How to start one tool, and its words for each action.
+pub trait Tool: Sync {
+    fn id(&self) -> &'static str;
+
+    /// The pinned npm package of a peer.
+    fn package(&self) -> Option<Package> {
+        None
+    }
+
+    fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>>;
+
+    /// The fewest calls that do `action`, or `None` if the tool cannot.
+    fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>>;
+
+    /// The elements to which a reply gives a ref.
+    fn elements(&self, reply: &str) -> Vec<Element>;
+
+    /// Whether a navigation or click can answer with search results.
+    fn finds_with_actions(&self) -> bool {
+        false
+    }
+
+    fn is_peer(&self) -> bool {
+        self.package().is_some()
+    }
+
+    fn version(&self) -> &'static str {
+        self.package().map_or(env!("CARGO_PKG_VERSION"), |package| package.version)
+    }
+}
+
+/// A running tool. Dropping it closes the tool's browser.
+pub trait Connection {
+    /// A failure that the tool itself reports is a reply, not an `Err`.
+    fn call(&mut self, request: &Request) -> Result<Reply>;
+
+    fn definitions(&mut self) -> Result<Definitions>;
+
+    /// The request as an agent would have to write it.
+    fn spell(&self, request: &Request) -> String {
+        request.to_string()
+    }
+}
+
+#[derive(Clone)]
+pub struct Setup {
+    pub style: Style,
+    pub saved_state: Option<SavedState>,
+    /// For each call.
+    pub timeout: Duration,
+    /// Whether the browser can resolve only loopback names.
+    pub offline: bool,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        let timeout = Duration::from_secs(60);
+        Self { style: Style::Whole, saved_state: None, timeout, offline: true }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    /// A peer's default flags; axsnap without a budget, so that it too shows whole pages.
+    Whole,
+    /// The flags with which the tool says least.
+    Cheapest,
+}
+
+/// One signed-in browser in two forms; a tool loads the one that it can.
+#[derive(Clone)]
+pub struct SavedState {
+    /// Cookies and storage in Playwright's JSON format.
+    pub storage_state: PathBuf,
+    /// A Chromium user data folder.
+    pub profile: PathBuf,
+}
+
+/// What an agent wants done. Targets are refs from earlier replies.
+#[derive(Clone, Copy, Debug)]
+pub enum Action<'a> {
+    /// `find` counts only where [`Tool::finds_with_actions`].
+    Open {
+        url: &'a str,
+        find: Option<&'a str>,
+    },
+    Click {
+        target: &'a str,
+        find: Option<&'a str>,
+    },
+    /// The whole page, text included.
+    Snapshot,
+    /// Interactive elements only.
+    Controls,
+    Find(&'a str),
+    /// One element and what it holds.
+    Scope(&'a str),
+    /// What changed since the last look.
+    Changes,
+    /// Pairs of target and text; `submit` presses Enter in the last.
+    Fill {
+        fields: &'a [(&'a str, &'a str)],
+        submit: bool,
+    },
+    Select {
+        target: &'a str,
+        label: &'a str,
+    },
+    Check(&'a str),
+    Press(&'a str),
+    /// One screen down.
+    Scroll,
+    WaitFor(&'a str),
+    Screenshot,
+}
+
+#[derive(Clone, Debug)]
+pub enum Request {
+    Tool {
+        name: String,
+        arguments: Value,
+    },
+    /// The words after the program's name.
+    Command(Vec<String>),
+}
+
+impl Request {
+    pub fn tool(name: &str, arguments: Value) -> Self {
+        Self::Tool { name: name.to_owned(), arguments }
+    }
+
+    pub fn command(words: &[&str]) -> Self {
+        Self::Command(words.iter().map(|&word| word.to_owned()).collect())
+    }
+}
+
+impl std::fmt::Display for Request {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Tool { name, arguments } => write!(out, "{name} {arguments}"),
+            Self::Command(words) => {
+                let line = shlex::try_join(words.iter().map(String::as_str));
+                out.write_str(&line.unwrap_or_else(|_| words.join(" ")))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reply {
+    pub text: String,
+    /// Screenshots, whether sent or saved to a file.
+    pub images: Vec<Vec<u8>>,
+    pub is_error: bool,
+}
+
+impl Reply {
+    pub fn text(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+/// What a model must be told before it can use the tool.
+pub enum Definitions {
+    /// The entries of `tools/list`.
+    Tools(Vec<Value>),
+    Skill(String),
+}
+
+impl Definitions {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Tools(tools) => Value::from(tools.as_slice()).to_string(),
+            Self::Skill(text) => text.clone(),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Playwright CLI.
+
+use std::fs;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::shell::ShellTool;
+use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace, elements};
+use crate::install::Package;
+
+const PACKAGE: Package = Package { name: "@playwright/cli", version: "0.1.22" };
+
+pub struct PlaywrightCli;
+
+impl Tool for PlaywrightCli {
+    fn id(&self) -> &'static str {
+        "playwright-cli"
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(PACKAGE)
+    }
+
+    fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
+        let launch = json!({"executablePath": workspace.browser(), "headless": true, "chromiumSandbox": false});
+        let mut config = json!({"browser": {"browserName": "chromium", "isolated": true, "launchOptions": launch}});
+        if let Some(state) = &setup.saved_state {
+            config["browser"]["contextOptions"] = json!({"storageState": state.storage_state});
+        }
+        if setup.style == Style::Cheapest {
+            config["snapshot"] = json!({"mode": "none"});
+            config["codegen"] = json!("none");
+        }
+        fs::write(workspace.path().join("cli.json"), config.to_string())?;
+
+        let folder = PACKAGE.install()?;
+        let mut tool = ShellTool {
+            name: self.id(),
+            base: workspace.node(&folder.join("playwright-cli.js"))?,
+            skill: fs::read_to_string(folder.join("skills/playwright-cli/SKILL.md"))?,
+            timeout: setup.timeout,
+        };
+        tool.prepare(&["open", "--config", "cli.json"])?;
+        Ok(Box::new(tool))
+    }
+
+    fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
+        Some(vec![Request::command(&match *action {
+            Action::Open { url, .. } => vec!["goto", url],
+            Action::Click { target, .. } => vec!["click", target],
+            Action::Snapshot => vec!["snapshot"],
+            Action::Find(text) => vec!["find", text],
+            Action::Scope(target) => vec!["snapshot", target],
+            Action::Fill { fields, submit } => {
+                let fill = |(index, &(target, text))| match submit && index + 1 == fields.len() {
+                    true => Request::command(&["fill", target, text, "--submit"]),
+                    false => Request::command(&["fill", target, text]),
+                };
+                return Some(fields.iter().enumerate().map(fill).collect());
+            }
+            Action::Select { target, label } => vec!["select", target, label],
+            Action::Check(target) => vec!["check", target],
+            Action::Press(key) => vec!["press", key],
+            Action::Scroll => vec!["mousewheel", "0", "720"],
+            Action::Screenshot => vec!["screenshot"],
+            Action::Controls | Action::Changes | Action::WaitFor(_) => return None,
+        })])
+    }
+
+    fn elements(&self, reply: &str) -> Vec<Element> {
+        elements::ARIA.elements(reply)
+    }
+}

@@ -1,0 +1,97 @@
+//! Playwright MCP, before and after it moved snapshots from replies to files.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::mcp::McpServer;
+use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace, elements};
+use crate::install::Package;
+
+pub struct PlaywrightMcp {
+    id: &'static str,
+    package: Package,
+    /// The argument that takes a ref.
+    target: &'static str,
+    /// Whether it has `browser_find` and scoped snapshots.
+    searches: bool,
+    lean_flags: &'static [&'static str],
+}
+
+pub const CURRENT: PlaywrightMcp = PlaywrightMcp {
+    id: "playwright-mcp",
+    package: Package { name: "@playwright/mcp", version: "0.0.86" },
+    target: "target",
+    searches: true,
+    lean_flags: &["--snapshot-mode", "none", "--codegen", "none"],
+};
+
+/// With no search, its incremental snapshots after actions are its cheapest view, so they stay on.
+pub const INLINE: PlaywrightMcp = PlaywrightMcp {
+    id: "playwright-mcp-0.0.68",
+    package: Package { name: "@playwright/mcp", version: "0.0.68" },
+    target: "ref",
+    searches: false,
+    lean_flags: &["--codegen", "none"],
+};
+
+impl Tool for PlaywrightMcp {
+    fn id(&self) -> &'static str {
+        self.id
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(self.package)
+    }
+
+    fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
+        let mut command = workspace.node(&self.package.install()?.join("cli.js"))?;
+        command.args(["--headless", "--isolated", "--no-sandbox", "--executable-path"]);
+        command.arg(workspace.browser());
+        if setup.style == Style::Cheapest {
+            command.args(self.lean_flags);
+        }
+        if let Some(state) = &setup.saved_state {
+            command.arg("--storage-state").arg(&state.storage_state);
+        }
+        McpServer::start(command, workspace, setup)
+    }
+
+    fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
+        let key = self.target;
+        let call = |name: &str, arguments| Request::tool(&format!("browser_{name}"), arguments);
+        let press = |pressed: &str| call("press_key", json!({"key": pressed}));
+        Some(vec![match *action {
+            Action::Open { url, .. } => call("navigate", json!({"url": url})),
+            Action::Click { target, .. } | Action::Check(target) => {
+                call("click", json!({key: target}))
+            }
+            Action::Snapshot => call("snapshot", json!({})),
+            Action::Find(text) if self.searches => call("find", json!({"text": text})),
+            Action::Scope(target) if self.searches => call("snapshot", json!({key: target})),
+            Action::Fill { fields: [(target, text)], submit: false } => {
+                call("type", json!({key: target, "text": text}))
+            }
+            Action::Fill { fields: [(target, text)], submit: true } => {
+                call("type", json!({key: target, "text": text, "submit": true}))
+            }
+            Action::Fill { fields, submit } => {
+                let field = |(target, text): &(&str, &str)| json!({key: target, "name": target, "type": "textbox", "value": text});
+                let fields: Value = fields.iter().map(field).collect();
+                let fill = call("fill_form", json!({"fields": fields}));
+                return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
+            }
+            Action::Select { target, label } => {
+                call("select_option", json!({key: target, "values": [label]}))
+            }
+            Action::Press(pressed) => press(pressed),
+            Action::Scroll => press("PageDown"),
+            Action::WaitFor(text) => call("wait_for", json!({"text": text})),
+            Action::Screenshot => call("take_screenshot", json!({})),
+            Action::Controls | Action::Changes | Action::Find(_) | Action::Scope(_) => return None,
+        }])
+    }
+
+    fn elements(&self, reply: &str) -> Vec<Element> {
+        elements::ARIA.elements(reply)
+    }
+}

@@ -1,0 +1,52 @@
+//! Presenting results: tables in four formats, charts, and the pages that hold them.
+
+mod table;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub use self::table::{Table, grouped};
+use crate::html::escape;
+use crate::output::write_atomically;
+
+/// A self-contained HTML page.
+pub fn page(title: &str, body: &str) -> String {
+    let (title, style) = (escape(title), include_str!("style.css"));
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n<main>\n<h1>{title}</h1>\n{body}</main>\n</html>\n"
+    )
+}
+
+/// Replaces what stands between `<!-- marker -->` and `<!-- /marker -->` in a Markdown file.
+pub fn refresh(path: &Path, marker: &str, markdown: &str) -> Result<()> {
+    let name = path.display();
+    let document = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
+    let (opening, closing) = (format!("<!-- {marker} -->"), format!("<!-- /{marker} -->"));
+    let (before, after) = document
+        .split_once(&opening)
+        .and_then(|(before, rest)| Some((before, rest.split_once(&closing)?.1)))
+        .with_context(|| format!("{name} lacks {opening} followed by {closing}"))?;
+    write_atomically(path, format!("{before}{opening}\n\n{}\n\n{closing}{after}", markdown.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refresh_replaces_only_its_own_section() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("figures.md");
+        fs::write(&path, "a\n<!-- x -->old<!-- /x -->\nb\n<!-- y -->kept<!-- /y -->\n").unwrap();
+        refresh(&path, "x", "new\n").unwrap();
+        let expected = "a\n<!-- x -->\n\nnew\n\n<!-- /x -->\nb\n<!-- y -->kept<!-- /y -->\n";
+        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+
+        assert!(refresh(&path, "z", "new").unwrap_err().to_string().contains("lacks <!-- z -->"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+    }
+}

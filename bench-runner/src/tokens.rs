@@ -1,0 +1,51 @@
+//! Sizes of text. Always counted with tiktoken-rs, so that axsnap never grades itself.
+
+use std::iter::Sum;
+
+use serde::{Deserialize, Serialize};
+use tiktoken_rs::CoreBPE;
+
+pub fn o200k(text: &str) -> usize {
+    count(tiktoken_rs::o200k_base_singleton(), text)
+}
+
+pub fn cl100k(text: &str) -> usize {
+    count(tiktoken_rs::cl100k_base_singleton(), text)
+}
+
+fn count(encoding: &CoreBPE, text: &str) -> usize {
+    encoding.encode_ordinary(text).len()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Size {
+    pub bytes: usize,
+    pub o200k: usize,
+    pub cl100k: usize,
+}
+
+impl Size {
+    pub fn of(text: &str) -> Self {
+        Self { bytes: text.len(), o200k: o200k(text), cl100k: cl100k(text) }
+    }
+
+    /// The common estimate of tokens.
+    pub fn bytes4(self) -> usize {
+        self.bytes.div_ceil(4)
+    }
+
+    /// How far that estimate is from the o200k count, as a share of the count.
+    pub fn bytes4_error(self) -> f64 {
+        (self.bytes4() as f64 - self.o200k as f64) / self.o200k.max(1) as f64
+    }
+}
+
+impl Sum for Size {
+    fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
+        sizes.fold(Self::default(), |total, size| Self {
+            bytes: total.bytes + size.bytes,
+            o200k: total.o200k + size.o200k,
+            cl100k: total.cl100k + size.cl100k,
+        })
+    }
+}
