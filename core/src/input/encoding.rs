@@ -18,7 +18,7 @@ pub(super) fn decode(input: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 fn utf8(input: &[u8]) -> Result<Cow<'_, str>> {
-    std::str::from_utf8(input).map(Cow::Borrowed).map_err(|error| {
+    simdutf8::compat::from_utf8(input).map(Cow::Borrowed).map_err(|error| {
         let place = position(input, error.valid_up_to());
         refusal(&match error.error_len() {
             None => format!("the input is cut short inside a character, at {place}"),

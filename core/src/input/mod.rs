@@ -3,6 +3,8 @@
 pub(crate) mod cdp;
 mod encoding;
 mod json;
+#[cfg(test)]
+mod testing;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;

@@ -37,6 +37,19 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
+    /// Makes room for what so much JSON usually holds, since growing would copy every node.
+    pub(super) fn for_json(bytes: usize) -> Self {
+        let nodes = bytes / 512;
+        Self {
+            tree: Tree { text: String::with_capacity(bytes / 16), ..Tree::default() },
+            nodes: Vec::with_capacity(nodes),
+            ids: Vec::with_capacity(nodes),
+            child_ends: Vec::with_capacity(nodes),
+            child_ids: Vec::with_capacity(nodes * 3 / 2),
+            ..Self::default()
+        }
+    }
+
     /// The same for `7` and `"7"`.
     pub(super) fn id(&mut self, text: &str) -> Id {
         let digits = text.strip_prefix('-').unwrap_or(text);

@@ -2,7 +2,11 @@
 
 mod draft;
 mod link;
+#[cfg(test)]
+mod reference;
 mod scan;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use link::Reply;
 

@@ -11,7 +11,7 @@ use crate::limits::Limits;
 use crate::tree::Role;
 
 pub(super) fn nodes(reader: &mut Reader<'_>, limits: &Limits) -> Result<Reply, Stop> {
-    let mut reply = Reply::default();
+    let mut reply = Reply::for_json(reader.remaining());
     reader.array(|reader| {
         let first = reader.peek();
         let start = reader.offset();
@@ -96,15 +96,21 @@ fn node_member<'a>(
 
 #[inline(always)]
 fn id(reader: &mut Reader<'_>, reply: &mut Reply) -> Step<Option<Id>> {
-    let plain = reader.attempt(|reader| {
-        reader.eat(b"\"").then_some(())?;
-        let sign = if reader.eat(b"-") { -1 } else { 1 };
-        let number = reader.natural_before(b'"').filter(|&number| number != 0)?;
-        reader.eat(b"\"").then_some(sign * number)
-    });
-    if plain.is_some() {
-        return Ok(plain);
+    match reader.attempt(quoted_integer) {
+        Some(id) => Ok(Some(id)),
+        None => other_id(reader, reply),
     }
+}
+
+#[inline(always)]
+fn quoted_integer(reader: &mut Reader<'_>) -> Option<Id> {
+    reader.eat(b"\"").then_some(())?;
+    let sign = if reader.eat(b"-") { -1 } else { 1 };
+    let number = reader.natural_before(b'"').filter(|&number| number != 0)?;
+    reader.eat(b"\"").then_some(sign * number)
+}
+
+fn other_id(reader: &mut Reader<'_>, reply: &mut Reply) -> Step<Option<Id>> {
     let id = reader.scalar()?;
     Ok((id != Scalar::Absent).then(|| reply.id(id.as_str())))
 }
@@ -120,8 +126,10 @@ fn children(reader: &mut Reader<'_>, reply: &mut Reply) -> Step {
 }
 
 fn skip_ignored_reasons(reader: &mut Reader<'_>) -> Step {
-    let usual =
-        reader.eat(br#"[{"name":"uninteresting","value":{"type":"boolean","value":true}}]"#);
+    let usual = reader
+        .eat(br#"[{"name":"uninteresting","value":{"type":"boolean","value":true}}]"#)
+        || reader
+            .eat(br#"[{"name":"presentationalRole","value":{"type":"boolean","value":true}}]"#);
     if usual { Ok(()) } else { reader.skip() }
 }
 
@@ -133,10 +141,23 @@ fn role<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
         draft.role = Some(Role::TextFragment);
     } else if reader.eat(br#"{"type":"role","value":"link"}"#) {
         draft.role = Some(Role::Link);
+    } else if reader.eat(br#"{"type":"role","value":"generic"}"#) {
+        draft.role = Some(Role::Generic);
+    } else if reader.eat(br#"{"type":"role","value":"none"}"#) {
+        draft.role = Some(Role::None);
+    } else if let Some(name) = reader.attempt(role_name) {
+        draft.set_role(name);
     } else {
         draft.set_role(ax_value(reader)?);
     }
     Ok(())
+}
+
+fn role_name<'a>(reader: &mut Reader<'a>) -> Option<Scalar<'a>> {
+    let is_usual = reader.eat(br#"{"type":"role","value":"#)
+        || reader.eat(br#"{"type":"internalRole","value":"#);
+    let name = is_usual.then(|| reader.scalar())?.ok()?;
+    reader.eat(b"}").then_some(name)
 }
 
 #[inline(always)]
@@ -173,7 +194,11 @@ fn name_source<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
         || reader.eat(br#"{"type":"attribute","attribute":"aria-label"}"#)
         || reader.eat(br#"{"type":"attribute","attribute":"title","superseded":true}"#)
         || reader.eat(br#"{"type":"attribute","attribute":"title"}"#);
-    if is_usual {
+    if is_usual { Ok(()) } else { other_name_source(reader, draft) }
+}
+
+fn other_name_source<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
+    if reader.attempt(skip_title_source).is_some() {
         return Ok(());
     }
     let (kind, text) = labelled_value(reader, "type")?;
@@ -188,6 +213,18 @@ fn skip_contents_source(reader: &mut Reader<'_>) -> Option<()> {
     reader.eat(br#"{"type":"contents","value":{"type":"computedString","value":""#).then_some(())?;
     reader.skip_rest_of_string().ok()?;
     reader.eat(b"}}").then_some(())
+}
+
+fn skip_title_source(reader: &mut Reader<'_>) -> Option<()> {
+    reader
+        .eat(br#"{"type":"attribute","value":{"type":"computedString","value":""#)
+        .then_some(())?;
+    reader.skip_rest_of_string().ok()?;
+    reader
+        .eat(br#"},"attribute":"title","attributeValue":{"type":"string","value":""#)
+        .then_some(())?;
+    reader.skip_rest_of_string().ok()?;
+    reader.eat(br#"},"superseded":true}"#).then_some(())
 }
 
 #[inline(always)]
@@ -210,9 +247,19 @@ fn url_property<'a>(reader: &mut Reader<'a>) -> Option<Scalar<'a>> {
 }
 
 fn other_property<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
-    let (name, value) = labelled_value(reader, "name")?;
+    let (name, value) = match reader.attempt(plain_property) {
+        Some(property) => property,
+        None => labelled_value(reader, "name")?,
+    };
     draft.set_property(name.as_str(), value);
     Ok(())
+}
+
+fn plain_property<'a>(reader: &mut Reader<'a>) -> Option<(Scalar<'a>, Scalar<'a>)> {
+    let name = reader.eat(br#"{"name":"#).then(|| reader.scalar())?.ok()?;
+    reader.eat(br#","value":{"type":""#).then(|| reader.skip_rest_of_string())?.ok()?;
+    let value = reader.eat(br#","value":"#).then(|| reader.scalar())?.ok()?;
+    reader.eat(b"}}").then_some((name, value))
 }
 
 /// Reads an object that holds an `AXValue`, and under the key `label` says what that is.

@@ -79,11 +79,15 @@ impl<'a> Reader<'a> {
         self.text.len() - self.rest.len()
     }
 
-    /// Steps over exactly these bytes if they come next. They must end between two tokens.
+    pub fn remaining(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// Steps over exactly these bytes if they come next. They must be ASCII.
     #[inline(always)]
     pub fn eat<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
         match self.rest.split_first_chunk() {
-            Some((head, tail)) if head == bytes => {
+            Some((head, tail)) if vector::equal(head, bytes) => {
                 self.rest = tail;
                 true
             }
@@ -106,8 +110,7 @@ impl<'a> Reader<'a> {
     /// Steps over this punctuation if it is the next token.
     #[inline(always)]
     pub fn token(&mut self, byte: u8) -> bool {
-        self.peek();
-        self.eat(&[byte])
+        self.eat(&[byte]) || self.peek() == Some(byte) && self.eat(&[byte])
     }
 
     pub fn end(&mut self) -> Step {

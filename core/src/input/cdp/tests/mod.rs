@@ -1,0 +1,4 @@
+mod differential;
+mod fields;
+mod links;
+mod spellings;
