@@ -1,0 +1,173 @@
+//! Where pages may go, and which files they may be given.
+
+use std::path::{Path, PathBuf};
+
+use url::Url;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::BrowserOptions;
+use crate::text::quote;
+
+#[derive(Debug)]
+pub(crate) struct Guard {
+    schemes: Vec<String>,
+    origins: Vec<OriginRule>,
+    upload_folders: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+struct OriginRule {
+    origin: Url,
+    subdomains: bool,
+}
+
+impl OriginRule {
+    fn parse(text: &str) -> Result<Self> {
+        let plain = text.replacen("://*.", "://", 1);
+        let is_origin = |url: &Url| {
+            is_web(url) && url.path() == "/" && url.query().is_none() && !plain.contains(['*', '@'])
+        };
+        let origin = Url::parse(&plain).ok().filter(is_origin).ok_or_else(|| {
+            let message = format!(
+                "{text:?} is not an origin; write it as https://example.com or https://*.example.com"
+            );
+            Error::new(ErrorKind::InvalidArgument, message)
+        })?;
+        Ok(Self { origin, subdomains: plain != text })
+    }
+
+    fn matches(&self, url: &Url) -> bool {
+        let prefix =
+            url.host_str().zip(self.origin.host_str()).and_then(|(a, b)| a.strip_suffix(b));
+        url.scheme() == self.origin.scheme()
+            && url.port() == self.origin.port()
+            && prefix.is_some_and(|p| if self.subdomains { p.ends_with('.') } else { p.is_empty() })
+    }
+}
+
+fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
+impl Guard {
+    pub(crate) fn new(options: &BrowserOptions) -> Result<Self> {
+        let folder = |path: &PathBuf| {
+            path.canonicalize().map_err(|error| {
+                let message = format!("cannot use the upload folder {}: {error}", path.display());
+                Error::new(ErrorKind::InvalidArgument, message)
+            })
+        };
+        let scheme = |scheme: &String| scheme.trim_end_matches([':', '/']).to_ascii_lowercase();
+        Ok(Self {
+            schemes: options.schemes.iter().map(scheme).collect(),
+            origins: options.origins.iter().map(|o| OriginRule::parse(o)).collect::<Result<_>>()?,
+            upload_folders: options.upload_folders.iter().map(folder).collect::<Result<_>>()?,
+        })
+    }
+
+    pub(crate) fn restricts_origins(&self) -> bool {
+        !self.origins.is_empty()
+    }
+
+    /// Checks an address to go to. The browser gets the parsed form, so both read it alike.
+    pub(crate) fn destination(&self, address: &str) -> Result<Url> {
+        let url = Url::parse(address).map_err(|error| {
+            let message = format!(
+                "{} is not a URL ({error}); give a whole one, such as https://example.com",
+                quote(address)
+            );
+            Error::new(ErrorKind::InvalidArgument, message)
+        })?;
+        let refusal = if is_web(&url) {
+            let allowed = self.origins.is_empty() || self.origins.iter().any(|o| o.matches(&url));
+            (!allowed).then(|| {
+                let origin = quote(&url.origin().ascii_serialization());
+                format!(
+                    "{origin} is not an allowed origin; the user can add it with --allow-origin"
+                )
+            })
+        } else {
+            let blank = url.scheme() == "about" && url.path() == "blank";
+            (!blank && !self.schemes.iter().any(|scheme| scheme == url.scheme())).then(|| {
+                let scheme = quote(url.scheme());
+                format!("the scheme {scheme} is not allowed; use http or https, or the user can add it with --allow-scheme")
+            })
+        };
+        refusal.map_or(Ok(url), |message| Err(Error::new(ErrorKind::Forbidden, message)))
+    }
+
+    /// Checks where a tab is. It can get there without a request: from a service worker, from the
+    /// history, or before we attached.
+    pub(crate) fn location(&self, address: &str) -> Result<()> {
+        if address.is_empty() || address.starts_with("chrome-error:") {
+            return Ok(());
+        }
+        self.destination(address.strip_prefix("blob:").unwrap_or(address)).map(drop)
+    }
+
+    /// The real path of a file that may be uploaded, with links and `..` resolved.
+    pub(crate) fn upload(&self, file: &Path) -> Result<PathBuf> {
+        let allowed = |path: &PathBuf| {
+            path.is_file() && self.upload_folders.iter().any(|folder| path.starts_with(folder))
+        };
+        // One message for both faults, so that it does not tell which files exist elsewhere.
+        file.canonicalize().ok().filter(allowed).ok_or_else(|| {
+            let file = quote(&file.to_string_lossy());
+            let message =
+                format!("{file} is not a file in a folder that the user named with --allow-upload");
+            Error::new(ErrorKind::Forbidden, message)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allows(options: BrowserOptions, address: &str) -> bool {
+        Guard::new(&options).unwrap().destination(address).is_ok()
+    }
+
+    #[test]
+    fn only_web_addresses_are_allowed_by_default() {
+        for address in ["http://a.test/", "HTTPS://a.test", "about:blank", "about:blank#top"] {
+            assert!(allows(BrowserOptions::default(), address), "{address}");
+        }
+        for address in ["file:///a", " FILE:/a", "java\nscript:1", "data:,a", "about:version", "a"]
+        {
+            assert!(!allows(BrowserOptions::default(), address), "{address}");
+        }
+        assert!(allows(BrowserOptions::default().allow_scheme("file:"), "file:///a"));
+    }
+
+    #[test]
+    fn an_origin_is_scheme_host_and_port() {
+        let options = BrowserOptions::default()
+            .allow_origin("https://a.test")
+            .allow_origin("http://*.b.test");
+        for address in ["https://a.test:443/x", "https://A.test", "http://x.y.b.test/"] {
+            assert!(allows(options.clone(), address), "{address}");
+        }
+        for address in [
+            "http://a.test",
+            "https://a.test:8443",
+            "https://x.a.test",
+            "https://a.test@c.test",
+            "https://a.test.c.test",
+            "http://xb.test",
+            "http://b.test",
+        ] {
+            assert!(!allows(options.clone(), address), "{address}");
+        }
+    }
+
+    #[test]
+    fn a_malformed_origin_is_refused() {
+        for origin in ["a.test", "https://a.test/path", "https://*", "localhost:80"] {
+            assert!(
+                Guard::new(&BrowserOptions::default().allow_origin(origin)).is_err(),
+                "{origin}"
+            );
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What a browser and its tabs share: the connection, the known state and the rules.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::sync::watch;
+use tokio::task::JoinHandle;
+
+use crate::cdp::{self, BROWSER, Connection, Transport};
+use crate::error::{Error, ErrorKind, Result};
+use crate::guard::Guard;
+use crate::options::BrowserOptions;
+use crate::state::State;
+
+const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
+
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub(crate) connection: Connection,
+    pub(crate) state: watch::Sender<State>,
+    pub(crate) options: BrowserOptions,
+    pub(crate) guard: Guard,
+}
+
+impl Link {
+    /// Starts the task that serves the transport. It applies each event before it reads on, so
+    /// whoever gets a reply also sees all that happened before it.
+    pub(crate) fn open(
+        transport: Transport,
+        options: BrowserOptions,
+        guard: Guard,
+    ) -> (Arc<Self>, JoinHandle<()>) {
+        let (connection, outgoing) = Connection::new();
+        let link = Arc::new(Self { connection, state: watch::Sender::default(), options, guard });
+        let served = Arc::clone(&link);
+        let task = tokio::spawn(async move {
+            let receive = |message| {
+                if let Some(event) = served.connection.receive(message) {
+                    served.state.send_modify(|state| state.apply(&event, &served));
+                }
+            };
+            transport.run(outgoing, receive).await;
+            served.close();
+        });
+        (link, task)
+    }
+
+    pub(crate) fn close(&self) {
+        self.state.send_modify(|state| state.closed = true);
+        self.connection.close();
+    }
+
+    /// The size to give pages, unless a window decides it.
+    pub(crate) fn viewport(&self) -> Option<(u32, u32)> {
+        let has_window = self.options.headed || self.options.cdp.is_some();
+        self.options.viewport.or((!has_window).then_some(DEFAULT_VIEWPORT))
+    }
+
+    /// Calls the browser itself.
+    pub(crate) async fn call(&self, method: &str, params: Value) -> Result<Value> {
+        let reply = self.connection.send(BROWSER, method, params).reply();
+        cdp::parse(&self.in_time("the browser", reply).await?)
+    }
+
+    /// Waits until the state gives an answer.
+    pub(crate) async fn until<T>(&self, mut answer: impl FnMut(&State) -> Option<T>) -> T {
+        let mut changes = self.state.subscribe();
+        loop {
+            if let Some(answer) = answer(&changes.borrow_and_update()) {
+                return answer;
+            }
+            // The sender is ours, so it outlives this wait.
+            changes.changed().await.ok();
+        }
+    }
+
+    /// Bounds a wait for `who` by the time-out.
+    pub(crate) async fn in_time<T>(
+        &self,
+        who: &str,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let limit = self.options.timeout;
+        tokio::time::timeout(limit, work).await.unwrap_or_else(|_| {
+            Err(Error::new(ErrorKind::Timeout, format!("{who} did not answer within {limit:?}")))
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! How a browser is started, and what it may do.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Options of [`Browser::start`](crate::Browser::start).
+#[derive(Clone, Debug)]
+pub struct BrowserOptions {
+    pub(crate) executable: Option<PathBuf>,
+    pub(crate) cdp: Option<String>,
+    pub(crate) arguments: Vec<OsString>,
+    pub(crate) headed: bool,
+    pub(crate) viewport: Option<(u32, u32)>,
+    pub(crate) profile: Option<PathBuf>,
+    pub(crate) storage: Option<PathBuf>,
+    pub(crate) timeout: Duration,
+    pub(crate) schemes: Vec<String>,
+    pub(crate) origins: Vec<String>,
+    pub(crate) upload_folders: Vec<PathBuf>,
+}
+
+impl Default for BrowserOptions {
+    fn default() -> Self {
+        Self {
+            executable: None,
+            cdp: None,
+            arguments: Vec::new(),
+            headed: false,
+            viewport: None,
+            profile: None,
+            storage: None,
+            timeout: Duration::from_secs(30),
+            schemes: Vec::new(),
+            origins: Vec::new(),
+            upload_folders: Vec::new(),
+        }
+    }
+}
+
+impl BrowserOptions {
+    /// The browser to launch. Otherwise it is `AXSNAP_BROWSER`, or else the first Chromium, Chrome
+    /// or Edge on `PATH` or in its usual place.
+    pub fn executable(mut self, path: impl Into<PathBuf>) -> Self {
+        self.executable = Some(path.into());
+        self
+    }
+
+    /// Attaches to the running browser at this `http://` or `ws://` address instead of launching.
+    pub fn cdp(mut self, url: impl Into<String>) -> Self {
+        self.cdp = Some(url.into());
+        self
+    }
+
+    /// Adds an argument to the browser's command line.
+    pub fn arg(mut self, argument: impl Into<OsString>) -> Self {
+        self.arguments.push(argument.into());
+        self
+    }
+
+    /// Shows the browser's window.
+    pub fn headed(mut self, headed: bool) -> Self {
+        self.headed = headed;
+        self
+    }
+
+    /// The size of pages in CSS pixels. By default 1280 by 720, or the window's if there is one.
+    pub fn viewport(mut self, width: u32, height: u32) -> Self {
+        self.viewport = Some((width, height));
+        self
+    }
+
+    /// Keeps the profile in this folder instead of a temporary one.
+    pub fn profile(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.profile = Some(folder.into());
+        self
+    }
+
+    /// Loads cookies and local storage from this file if it exists, and saves them there in
+    /// [`Browser::close`](crate::Browser::close).
+    pub fn storage(mut self, file: impl Into<PathBuf>) -> Self {
+        self.storage = Some(file.into());
+        self
+    }
+
+    /// How long to wait for any one answer of the browser. 30 seconds by default.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// Allows addresses of this scheme, such as `file`, beside `http`, `https` and `about:blank`.
+    pub fn allow_scheme(mut self, scheme: impl Into<String>) -> Self {
+        self.schemes.push(scheme.into());
+        self
+    }
+
+    /// Allows this origin, such as `https://example.com` or `https://*.example.com`. Once one is
+    /// given, tabs and frames load no other, whether by link, redirect or pop-up.
+    pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
+        self.origins.push(origin.into());
+        self
+    }
+
+    /// Allows uploads of the files under this folder. By default nothing can be uploaded.
+    pub fn allow_upload(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.upload_folders.push(folder.into());
+        self
+    }
+}

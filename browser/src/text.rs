@@ -1,0 +1,11 @@
+//! Page text inside our own messages.
+
+const LONGEST: usize = 200;
+
+/// Quotes untrusted text, shortened, so that it cannot pass for a ref or a line of a reply.
+pub(crate) fn quote(text: &str) -> String {
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

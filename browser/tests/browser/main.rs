@@ -1,0 +1,5 @@
+//! The crate against real Chromium.
+
+mod launch;
+#[path = "../support/mod.rs"]
+mod support;
