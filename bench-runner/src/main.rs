@@ -16,6 +16,7 @@ mod report;
 mod runtime;
 mod site;
 mod stats;
+mod tasks;
 mod tokens;
 
 use std::process::ExitCode;
@@ -33,6 +34,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run whole tasks with each driver, by script or with a model
+    Tasks(tasks::Arguments),
+    /// Name the suites, tasks and drivers
+    List,
     /// Install the pinned peers under $AXSNAP_TOOLS ahead of a run
     Install,
 }
@@ -49,6 +54,11 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
+        Command::Tasks(arguments) => tasks::run(&arguments),
+        Command::List => {
+            tasks::list();
+            Ok(())
+        }
         Command::Install => drivers::install_peers(),
     }
 }

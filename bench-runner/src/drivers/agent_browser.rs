@@ -5,10 +5,9 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
 use super::shell::ShellTool;
-use super::{Action, Connection, Element, Request, Setup, Tool, Workspace, elements};
+use super::{Action, Connection, Element, Field, Request, Setup, Term, Tool, Workspace, elements};
 use crate::install::Package;
 
 const PACKAGE: Package = Package { name: "agent-browser", version: "0.41.2" };
@@ -55,18 +54,18 @@ impl Tool for AgentBrowser {
             Action::Controls => call(&["snapshot", "-i"]),
             Action::Scope(target) => call(&["get", "text", &at(target)]),
             Action::Changes => call(&["snapshot", "--delta"]),
-            Action::Fill { fields: [(target, text)], submit: false } => {
-                call(&["fill", &at(target), text])
-            }
+            Action::Search { terms: [Term::Text(text)], .. } => call(&["read", "--filter", text]),
+            Action::Search { .. } => call(&["snapshot", "-i"]),
             Action::Fill { fields, submit } => {
-                let fill = |&(target, text): &(&str, &str)| {
-                    format!("fill @{target} {}", Value::from(text))
-                };
-                let steps = fields.iter().map(fill).chain(submit.then(|| "press Enter".to_owned()));
-                Request::Command(["batch".to_owned()].into_iter().chain(steps).collect())
+                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
             }
-            Action::Select { target, label } => call(&["select", &at(target), label]),
-            Action::Check(target) => call(&["check", &at(target)]),
+            Action::Form { fields, submit } => {
+                let set = |field: &Field<'_>| call(&field.command(&at(field.target)));
+                let mut steps =
+                    fields.iter().map(set).chain(submit.then(|| call(&["press", "Enter"])));
+                let first = steps.next()?;
+                steps.try_fold(first, |batch, step| self.merge(&batch, &step))?
+            }
             Action::Press(key) => call(&["press", key]),
             Action::Scroll => call(&["scroll", "down", "720"]),
             Action::WaitFor(text) => call(&["wait", "--text", text]),
@@ -78,5 +77,23 @@ impl Tool for AgentBrowser {
 
     fn elements(&self, reply: &str) -> Vec<Element> {
         elements::ARIA.elements(reply)
+    }
+
+    fn merge(&self, first: &Request, second: &Request) -> Option<Request> {
+        let (Request::Command(before), Request::Command(after)) = (first, second) else {
+            return None;
+        };
+        let steps = |request: &Request, words: &[String]| match words[0] == "batch" {
+            true => words[1..].to_vec(),
+            false => vec![request.to_string()],
+        };
+        let mut batch = [vec!["batch".to_owned()], steps(first, before)].concat();
+        // Its actions do not wait for what they set off, and a look that comes too early is wasted.
+        let has_waited =
+            ["open ", "wait "].iter().any(|word| batch[batch.len() - 1].starts_with(word));
+        if matches!(&*after[0], "snapshot" | "read") && !has_waited {
+            batch.push("wait --load networkidle".to_owned());
+        }
+        Some(Request::Command([batch, steps(second, after)].concat()))
     }
 }

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use super::elements::Syntax;
 use super::mcp::McpServer;
 use super::shell::ShellTool;
-use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace};
+use super::{
+    Action, Connection, Element, Field, Reply, Request, Setup, Style, Term, Tool, Workspace,
+};
 
 /// `bench-runner axsnap ...` is the axsnap command.
 pub const SUBCOMMAND: &str = "axsnap";
@@ -58,16 +60,6 @@ impl Tool for Axsnap {
     }
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
-        let fill = |fields: &[(&str, &str)], submit: bool| {
-            let fields = fields.iter().map(|&(target, text)| (target, text));
-            (
-                "fill",
-                vec![
-                    ("fields", Value::from_iter(fields)),
-                    ("submit", json!(submit.then_some(true))),
-                ],
-            )
-        };
         let (name, mut arguments) = match *action {
             Action::Open { url, find } => {
                 ("navigate", vec![("url", json!(url)), ("find", json!(find))])
@@ -77,19 +69,59 @@ impl Tool for Axsnap {
             }
             Action::Snapshot => ("snapshot", vec![]),
             Action::Controls => ("snapshot", vec![("view", json!("interactive"))]),
-            Action::Changes => ("snapshot", vec![("view", json!("diff"))]),
             Action::Scope(target) => ("snapshot", vec![("ref", json!(target))]),
             Action::Find(query) => ("find", vec![("query", json!(query))]),
-            Action::Fill { fields, submit } => fill(fields, submit),
-            Action::Select { target, label } => fill(&[(target, label)], false),
-            Action::Check(target) => fill(&[(target, "true")], false),
+            Action::Search { terms, .. } => ("find", vec![("query", json!(query(terms)))]),
+            Action::Fill { fields, submit } => {
+                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
+            }
+            Action::Form { fields, submit } => {
+                let field = |field: &Field<'_>| json!({"ref": field.target, "value": field.value});
+                let fields = fields.iter().map(field).collect();
+                ("fill", vec![("fields", fields), ("submit", json!(submit.then_some(true)))])
+            }
             Action::Press(key) => ("press", vec![("key", json!(key))]),
             Action::Scroll => ("scroll", vec![]),
             Action::WaitFor(text) => ("wait", vec![("text", json!(text))]),
             Action::Screenshot => ("screenshot", vec![]),
+            // Every action replies with its changes.
+            Action::Changes => return None,
         };
         arguments.retain(|(_, value)| !value.is_null());
-        Some(vec![Request::tool(&format!("browser_{name}"), Value::from_iter(arguments))])
+        Some(vec![match self {
+            Self::Mcp => Request::tool(&format!("browser_{name}"), Value::from_iter(arguments)),
+            Self::Shell => command(name, &arguments),
+        }])
+    }
+
+    fn merge(&self, first: &Request, second: &Request) -> Option<Request> {
+        let option = |name: &str, next: &str| match (name, next) {
+            (_, "find") => Some("find"),
+            ("fill", "click") => Some("click"),
+            _ => None,
+        };
+        match (first, second) {
+            (Request::Tool { name, arguments }, Request::Tool { name: next, arguments: more }) => {
+                let option =
+                    option(name.strip_prefix("browser_")?, next.strip_prefix("browser_")?)?;
+                let mut arguments = arguments.clone();
+                arguments[option] = more.get("query").or(more.get("ref"))?.clone();
+                Some(Request::tool(name, arguments))
+            }
+            (Request::Command(words), Request::Command(more)) => {
+                let option = format!("--{}", option(&words[0], &more[0])?);
+                Some(Request::Command([words, &[option][..], &more[1..]].concat()))
+            }
+            _ => None,
+        }
+    }
+
+    fn shows_whole_page(&self, reply: &str) -> bool {
+        reply.starts_with("page ")
+    }
+
+    fn found_nothing(&self, reply: &Reply) -> bool {
+        reply.text.to_lowercase().starts_with("no match")
     }
 
     fn elements(&self, reply: &str) -> Vec<Element> {
@@ -99,4 +131,34 @@ impl Tool for Axsnap {
     fn finds_with_actions(&self) -> bool {
         true
     }
+}
+
+fn query(terms: &[Term<'_>]) -> String {
+    let words = |term: &Term<'_>| match *term {
+        Term::Control { role, name } => format!("{name} {role}"),
+        Term::Heading(start) => format!("{start} heading"),
+        Term::Text(text) => text.to_owned(),
+    };
+    terms.iter().map(words).collect::<Vec<_>>().join(", ")
+}
+
+/// The shell's words for a tool call: what the tool requires comes bare, the rest as flags.
+fn command(name: &str, arguments: &[(&str, Value)]) -> Request {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let mut words = vec![name.to_owned()];
+    for (index, (key, value)) in arguments.iter().enumerate() {
+        if index > 0 || name == "snapshot" {
+            words.push(format!("--{key}"));
+        }
+        match value {
+            Value::Array(fields) => words.extend(
+                fields
+                    .iter()
+                    .map(|field| format!("{}={}", text(&field["ref"]), text(&field["value"]))),
+            ),
+            Value::String(value) => words.push(value.clone()),
+            _ => {}
+        }
+    }
+    Request::Command(words)
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::elements::Syntax;
 use super::mcp::McpServer;
-use super::{Action, Connection, Element, Request, Setup, Tool, Workspace};
+use super::{Action, Connection, Element, Field, Request, Setup, Tool, Workspace};
 use crate::install::Package;
 
 const PACKAGE: Package = Package { name: "chrome-devtools-mcp", version: "1.13.0" };
@@ -43,14 +43,15 @@ impl Tool for ChromeDevtools {
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         let call = Request::tool;
         let press = |key: &str| call("press_key", json!({"key": key}));
-        let field = |&(uid, value): &(&str, &str)| json!({"uid": uid, "value": value});
+        let field = |field: &Field<'_>| json!({"uid": field.target, "value": field.value});
         Some(vec![match *action {
             Action::Open { url, .. } => call("navigate_page", json!({"url": url})),
-            Action::Click { target, .. } | Action::Check(target) => {
-                call("click", json!({"uid": target}))
-            }
+            Action::Click { target, .. } => call("click", json!({"uid": target})),
             Action::Snapshot => call("take_snapshot", json!({})),
             Action::Fill { fields, submit } => {
+                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
+            }
+            Action::Form { fields, submit } => {
                 let fill = match fields {
                     [only] => call("fill", field(only)),
                     _ => call(
@@ -60,16 +61,32 @@ impl Tool for ChromeDevtools {
                 };
                 return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
             }
-            Action::Select { target, label } => call("fill", field(&(target, label))),
             Action::Press(key) => press(key),
             Action::Scroll => press("PageDown"),
             Action::WaitFor(text) => call("wait_for", json!({"text": [text]})),
             Action::Screenshot => call("take_screenshot", json!({})),
-            Action::Controls | Action::Changes | Action::Find(_) | Action::Scope(_) => return None,
+            _ => return None,
         }])
     }
 
     fn elements(&self, reply: &str) -> Vec<Element> {
         SYNTAX.elements(reply)
+    }
+
+    fn merge(&self, first: &Request, second: &Request) -> Option<Request> {
+        let (Request::Tool { name, arguments }, Request::Tool { name: next, .. }) = (first, second)
+        else {
+            return None;
+        };
+        let can_include = matches!(&**name, "click" | "fill" | "fill_form" | "press_key");
+        (can_include && next == "take_snapshot").then(|| {
+            let mut arguments = arguments.clone();
+            arguments["includeSnapshot"] = json!(true);
+            Request::tool(name, arguments)
+        })
+    }
+
+    fn shows_whole_page(&self, reply: &str) -> bool {
+        reply.contains("## Latest page snapshot")
     }
 }

@@ -85,11 +85,19 @@ impl Driver {
     /// Reads the snapshot file that a reply links to, as an agent's file tool would.
     pub fn read_linked_file(&mut self, reply: &Reply) -> Result<Option<Reply>> {
         let Some(link) = SNAPSHOT_FILE.captures_iter(&reply.text).last() else { return Ok(None) };
+        self.read_file(&link[1]).map(Some)
+    }
+
+    /// Reads a file that the tool wrote, and records that as a call.
+    pub fn read_file(&mut self, path: &str) -> Result<Reply> {
         let start = Instant::now();
-        let path = self.own_file(&link[1]).with_context(|| format!("no file {}", &link[1]))?;
-        let content = Reply::text(String::from_utf8_lossy(&fs::read(path)?).into_owned());
-        self.record(format!("read {}", &link[1]), &content, start);
-        Ok(Some(content))
+        let bytes = fs::read(self.own_file(path).with_context(|| format!("no file {path}"))?)?;
+        let content = match path.ends_with(".png") {
+            true => Reply { images: vec![bytes], ..Reply::default() },
+            false => Reply::text(String::from_utf8_lossy(&bytes).into_owned()),
+        };
+        self.record(format!("read {path}"), &content, start);
+        Ok(content)
     }
 
     /// Replies quote pages, so a path in one counts only inside the workspace.

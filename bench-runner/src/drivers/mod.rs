@@ -17,12 +17,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::axsnap::SUBCOMMAND as AXSNAP_SUBCOMMAND;
 pub use self::driver::{Call, Driver};
 pub use self::elements::Element;
+pub use self::shell::run as run_command;
 pub use self::workspace::Workspace;
 use crate::install::Package;
 
@@ -69,6 +70,21 @@ pub trait Tool: Sync {
         false
     }
 
+    /// One call that does `first` and then `second`, if the tool has one.
+    fn merge(&self, _first: &Request, _second: &Request) -> Option<Request> {
+        None
+    }
+
+    /// Whether the reply to an action holds the whole page, so that no snapshot need follow.
+    fn shows_whole_page(&self, _reply: &str) -> bool {
+        false
+    }
+
+    /// Whether an error only says that a search had no match.
+    fn found_nothing(&self, _reply: &Reply) -> bool {
+        false
+    }
+
     fn is_peer(&self) -> bool {
         self.package().is_some()
     }
@@ -108,13 +124,19 @@ impl Default for Setup {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
     /// A peer's default flags; axsnap without a budget, so that it too shows whole pages.
     Whole,
     /// The flags with which the tool says least.
     Cheapest,
+}
+
+impl std::fmt::Display for Style {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(if *self == Self::Whole { "whole" } else { "cheapest" })
+    }
 }
 
 /// One signed-in browser in two forms; a tool loads the one that it can.
@@ -152,16 +174,60 @@ pub enum Action<'a> {
         fields: &'a [(&'a str, &'a str)],
         submit: bool,
     },
-    Select {
-        target: &'a str,
-        label: &'a str,
+    /// Like `Fill`, with selects, checkboxes and radio buttons among the fields.
+    Form {
+        fields: &'a [Field<'a>],
+        submit: bool,
     },
-    Check(&'a str),
+    /// The least that shows the first `most` matches of any of the terms.
+    Search {
+        terms: &'a [Term<'a>],
+        most: usize,
+    },
     Press(&'a str),
     /// One screen down.
     Scroll,
     WaitFor(&'a str),
     Screenshot,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a> {
+    pub target: &'a str,
+    pub role: &'a str,
+    /// Text, the label of an option, or `true` for something to check.
+    pub value: &'a str,
+}
+
+impl<'a> Field<'a> {
+    fn textboxes(pairs: &[(&'a str, &'a str)]) -> Vec<Self> {
+        pairs.iter().map(|&(target, value)| Self { target, role: "textbox", value }).collect()
+    }
+
+    fn is_text(&self) -> bool {
+        matches!(self.role, "textbox" | "searchbox")
+    }
+
+    /// The shell command that sets it, in Playwright CLI and agent-browser alike.
+    fn command(&self, target: &'a str) -> Vec<&'a str> {
+        match self.role {
+            "checkbox" | "radio" => vec!["check", target],
+            "combobox" => vec!["select", target, self.value],
+            _ => vec!["fill", target, self.value],
+        }
+    }
+}
+
+/// Something that an agent looks for.
+#[derive(Clone, Copy, Debug)]
+pub enum Term<'a> {
+    Control {
+        role: &'a str,
+        name: &'a str,
+    },
+    /// A heading that starts with these words.
+    Heading(&'a str),
+    Text(&'a str),
 }
 
 #[derive(Clone, Debug)]

@@ -5,8 +5,9 @@ use std::fs;
 use anyhow::Result;
 use serde_json::json;
 
+use super::playwright_mcp::search_pattern;
 use super::shell::ShellTool;
-use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace, elements};
+use super::{Action, Connection, Element, Field, Request, Setup, Style, Tool, Workspace, elements};
 use crate::install::Package;
 
 const PACKAGE: Package = Package { name: "@playwright/cli", version: "0.1.22" };
@@ -42,6 +43,9 @@ impl Tool for PlaywrightCli {
             timeout: setup.timeout,
         };
         tool.prepare(&["open", "--config", "cli.json"])?;
+        if setup.style == Style::Cheapest {
+            tool.base.arg("--raw");
+        }
         Ok(Box::new(tool))
     }
 
@@ -52,15 +56,19 @@ impl Tool for PlaywrightCli {
             Action::Snapshot => vec!["snapshot"],
             Action::Find(text) => vec!["find", text],
             Action::Scope(target) => vec!["snapshot", target],
-            Action::Fill { fields, submit } => {
-                let fill = |(index, &(target, text))| match submit && index + 1 == fields.len() {
-                    true => Request::command(&["fill", target, text, "--submit"]),
-                    false => Request::command(&["fill", target, text]),
-                };
-                return Some(fields.iter().enumerate().map(fill).collect());
+            Action::Search { terms, most } => {
+                let (pattern, most) = (search_pattern(terms), format!("--max-results={most}"));
+                return Some(vec![Request::command(&["find", "--regex", &pattern, &most])]);
             }
-            Action::Select { target, label } => vec!["select", target, label],
-            Action::Check(target) => vec!["check", target],
+            Action::Fill { fields, submit } => {
+                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
+            }
+            Action::Form { fields, submit } => {
+                let mut commands: Vec<_> =
+                    fields.iter().map(|field| field.command(field.target)).collect();
+                commands.last_mut()?.extend(submit.then_some("--submit"));
+                return Some(commands.iter().map(|words| Request::command(words)).collect());
+            }
             Action::Press(key) => vec!["press", key],
             Action::Scroll => vec!["mousewheel", "0", "720"],
             Action::Screenshot => vec!["screenshot"],

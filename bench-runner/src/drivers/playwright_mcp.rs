@@ -4,7 +4,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::mcp::McpServer;
-use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace, elements};
+use super::{
+    Action, Connection, Element, Field, Request, Setup, Style, Term, Tool, Workspace, elements,
+};
 use crate::install::Package;
 
 pub struct PlaywrightMcp {
@@ -62,36 +64,58 @@ impl Tool for PlaywrightMcp {
         let press = |pressed: &str| call("press_key", json!({"key": pressed}));
         Some(vec![match *action {
             Action::Open { url, .. } => call("navigate", json!({"url": url})),
-            Action::Click { target, .. } | Action::Check(target) => {
-                call("click", json!({key: target}))
-            }
+            Action::Click { target, .. } => call("click", json!({key: target})),
             Action::Snapshot => call("snapshot", json!({})),
             Action::Find(text) if self.searches => call("find", json!({"text": text})),
             Action::Scope(target) if self.searches => call("snapshot", json!({key: target})),
-            Action::Fill { fields: [(target, text)], submit: false } => {
-                call("type", json!({key: target, "text": text}))
-            }
-            Action::Fill { fields: [(target, text)], submit: true } => {
-                call("type", json!({key: target, "text": text, "submit": true}))
+            Action::Search { terms, most } if self.searches => {
+                call("find", json!({"regex": search_pattern(terms), "maxResults": most}))
             }
             Action::Fill { fields, submit } => {
-                let field = |(target, text): &(&str, &str)| json!({key: target, "name": target, "type": "textbox", "value": text});
-                let fields: Value = fields.iter().map(field).collect();
-                let fill = call("fill_form", json!({"fields": fields}));
-                return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
+                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
             }
-            Action::Select { target, label } => {
-                call("select_option", json!({key: target, "values": [label]}))
+            Action::Form { fields: [only], submit } if only.is_text() => {
+                let mut arguments = json!({key: only.target, "text": only.value});
+                if submit {
+                    arguments["submit"] = json!(true);
+                }
+                call("type", arguments)
+            }
+            Action::Form { fields, submit } => {
+                let field = |field: &Field<'_>| {
+                    let Field { target, role, value } = *field;
+                    let kind = if field.is_text() { "textbox" } else { role };
+                    json!({key: target, "name": target, "type": kind, "value": value})
+                };
+                let fill = call(
+                    "fill_form",
+                    json!({"fields": Value::from_iter(fields.iter().map(field))}),
+                );
+                return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
             }
             Action::Press(pressed) => press(pressed),
             Action::Scroll => press("PageDown"),
             Action::WaitFor(text) => call("wait_for", json!({"text": text})),
             Action::Screenshot => call("take_screenshot", json!({})),
-            Action::Controls | Action::Changes | Action::Find(_) | Action::Scope(_) => return None,
+            _ => return None,
         }])
     }
 
     fn elements(&self, reply: &str) -> Vec<Element> {
         elements::ARIA.elements(reply)
     }
+
+    fn shows_whole_page(&self, reply: &str) -> bool {
+        reply.contains("```yaml\n- ") && !reply.contains("- <changed> ")
+    }
+}
+
+/// Matches the lines of Playwright's snapshot that hold the terms, and as few others as can be.
+pub fn search_pattern(terms: &[Term<'_>]) -> String {
+    let pattern = |term: &Term<'_>| match *term {
+        Term::Control { role, name } => format!("{role} \"{}\"", regex::escape(name)),
+        Term::Heading(start) => format!("heading \"{}", regex::escape(start)),
+        Term::Text(text) => regex::escape(text),
+    };
+    terms.iter().map(pattern).collect::<Vec<_>>().join("|")
 }

@@ -1,0 +1,247 @@
+//! What a script can do: look for, act and read. It learns of the page only from a tool's replies.
+//!
+//! Actions wait until the script next looks, so that a tool can do several things in one call.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use regex::Regex;
+
+use super::app::CODE;
+use crate::drivers::{Action, Driver, Element, Field, Request, Style, Term};
+
+/// No model answers faster. Without it, a tool that does not wait for the page after an action
+/// would pay for looking too early. It is not part of a task's time.
+const THINKING_TIME: Duration = Duration::from_millis(300);
+
+/// How long to sleep between looks with a tool that cannot wait for text.
+const POLLING_INTERVAL: Duration = Duration::from_secs(2);
+const POLLS: usize = 5;
+
+/// What follows filling in fields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Then {
+    Stay,
+    /// Enter in the last field.
+    Submit,
+}
+
+pub struct Agent<'a> {
+    driver: &'a mut Driver,
+    style: Style,
+    pending: Vec<Request>,
+    /// Every element that a reply has shown, the latest last.
+    remembered: Vec<Element>,
+    slept: Duration,
+}
+
+/// A reply, as a script sees it.
+struct Sight<'a> {
+    text: &'a str,
+    elements: &'a [Element],
+    /// `elements`, after those of earlier replies.
+    remembered: &'a [Element],
+}
+
+/// What to search for, and how to take the result out of a reply.
+struct Question<'a, T> {
+    terms: &'a [Term<'a>],
+    /// The number of matches that is enough.
+    most: usize,
+    answer: &'a dyn Fn(&Sight<'_>) -> Option<T>,
+}
+
+impl<'a> Agent<'a> {
+    pub fn open(driver: &'a mut Driver, style: Style, url: &str) -> Self {
+        let (pending, remembered) = (Vec::new(), Vec::new());
+        let mut agent = Self { driver, style, pending, remembered, slept: Duration::ZERO };
+        agent.plan(&Action::Open { url, find: None });
+        agent
+    }
+
+    /// The time spent waiting for the page between calls.
+    pub fn slept(&self) -> Duration {
+        self.slept
+    }
+
+    pub fn click(&mut self, element: &Element) {
+        self.plan(&Action::Click { target: &element.reference, find: None });
+    }
+
+    pub fn press(&mut self, key: &str) {
+        self.plan(&Action::Press(key));
+    }
+
+    /// A value is text, the label of an option, or `true` for a checkbox or radio button.
+    pub fn fill(&mut self, values: &[(&Element, &str)], then: Then) {
+        let fields: Vec<_> = (values.iter())
+            .map(|(element, value)| Field {
+                target: &element.reference,
+                role: &element.role,
+                value,
+            })
+            .collect();
+        self.plan(&Action::Form { fields: &fields, submit: then == Then::Submit });
+    }
+
+    /// Finds controls by role and exact name.
+    pub fn look_for<const N: usize>(&mut self, wanted: [(&str, &str); N]) -> Result<[Element; N]> {
+        let terms = wanted.map(|(role, name)| Term::Control { role, name });
+        let answer = |sight: &Sight<'_>| {
+            let found: Option<Vec<Element>> =
+                wanted.iter().map(|&control| latest(sight.remembered, control)).collect();
+            found?.try_into().ok()
+        };
+        self.insist(&Question { terms: &terms, most: N, answer: &answer })
+    }
+
+    /// The first of `wanted` that is on the page now.
+    pub fn look_for_first_of<const N: usize>(
+        &mut self,
+        wanted: [(&str, &str); N],
+    ) -> Result<Element> {
+        let terms = wanted.map(|(role, name)| Term::Control { role, name });
+        let answer =
+            |sight: &Sight<'_>| wanted.iter().find_map(|&control| latest(sight.elements, control));
+        self.insist(&Question { terms: &terms, most: N, answer: &answer })
+    }
+
+    /// Looks at the first `most` matches of `term`, and takes something from the elements there.
+    pub fn scan<T>(
+        &mut self,
+        term: Term<'_>,
+        most: usize,
+        take: impl Fn(&[Element]) -> Option<T>,
+    ) -> Result<T> {
+        self.insist(&Question { terms: &[term], most, answer: &|sight| take(sight.elements) })
+    }
+
+    /// Looks for `words`, and gives the first group of `pattern` in the reply.
+    pub fn read(&mut self, words: &str, pattern: &str) -> Result<String> {
+        self.insist(&Question { terms: &[Term::Text(words)], most: 1, answer: &capture(pattern)? })
+    }
+
+    /// Like [`Self::read`] for text that may not be there: one look, and no second try.
+    pub fn glance_at(&mut self, words: &str, pattern: &str) -> Result<Option<String>> {
+        let answer = capture(pattern)?;
+        self.look(&Question { terms: &[Term::Text(words)], most: 1, answer: &answer }, true)
+    }
+
+    /// The code in the sentence "... `label` is KQ-482913".
+    pub fn read_code(&mut self, label: &str) -> Result<String> {
+        self.read(label, &code_after(label))
+    }
+
+    /// Like [`Self::read_code`] for a sentence that is still to come.
+    pub fn await_code(&mut self, label: &str) -> Result<String> {
+        let wait = Action::WaitFor(label);
+        if self.driver.supports(&wait) {
+            self.plan(&wait);
+            return self.read_code(label);
+        }
+        self.act()?;
+        for _ in 0..POLLS {
+            std::thread::sleep(POLLING_INTERVAL);
+            self.slept += POLLING_INTERVAL;
+            if let Some(code) = self.glance_at(label, &code_after(label))? {
+                return Ok(code);
+            }
+        }
+        bail!("{label:?} did not appear")
+    }
+
+    /// Every tool has the actions that scripts plan; a unit test holds them to that.
+    fn plan(&mut self, action: &Action<'_>) {
+        let tool = self.driver.tool();
+        for request in tool.requests(action).into_iter().flatten() {
+            if !self.join_to_pending(&request) {
+                self.pending.push(request);
+            }
+        }
+    }
+
+    fn join_to_pending(&mut self, request: &Request) -> bool {
+        let Some(last) = self.pending.last_mut() else { return false };
+        self.driver.tool().merge(last, request).map(|both| *last = both).is_some()
+    }
+
+    /// Makes the pending calls, and gives the last reply.
+    fn act(&mut self) -> Result<String> {
+        let mut last = String::new();
+        for request in std::mem::take(&mut self.pending) {
+            last = self.call(request)?;
+        }
+        Ok(last)
+    }
+
+    fn call(&mut self, request: Request) -> Result<String> {
+        let reply = self.driver.call(request)?;
+        ensure!(!reply.is_error || self.driver.tool().found_nothing(&reply), "{}", reply.text);
+        self.remembered.extend(self.driver.elements(&reply.text));
+        Ok(reply.text)
+    }
+
+    /// Looks the tool's cheapest way, then once more in case the page was slow, then at all of it.
+    fn insist<T>(&mut self, question: &Question<'_, T>) -> Result<T> {
+        for _ in 0..2 {
+            if let Some(found) = self.look(question, false)? {
+                return Ok(found);
+            }
+        }
+        let page = self.look_with(self.first_request(&[Action::Snapshot])?)?;
+        self.consider(&page, question)
+            .with_context(|| format!("no reply showed {:?}", question.terms))
+    }
+
+    /// Does what is pending, and looks once unless the reply to that already tells enough.
+    fn look<T>(&mut self, question: &Question<'_, T>, may_lack: bool) -> Result<Option<T>> {
+        let search = Action::Search { terms: question.terms, most: question.most };
+        let request = match self.style {
+            Style::Whole => self.first_request(&[Action::Snapshot])?,
+            Style::Cheapest => self.first_request(&[search, Action::Snapshot])?,
+        };
+        let joined = self.join_to_pending(&request);
+        let reply = self.act()?;
+        if joined || self.driver.tool().shows_whole_page(&reply) {
+            return Ok(self.consider(&reply, question));
+        }
+        if self.style == Style::Cheapest && !reply.is_empty() {
+            let found = self.consider(&reply, question);
+            let showed_changes = !self.driver.elements(&reply).is_empty();
+            if found.is_some() || (may_lack && showed_changes) {
+                return Ok(found);
+            }
+        }
+        let view = self.look_with(request)?;
+        Ok(self.consider(&view, question))
+    }
+
+    fn look_with(&mut self, request: Request) -> Result<String> {
+        std::thread::sleep(THINKING_TIME);
+        self.call(request)
+    }
+
+    /// The call for the first of `views` that the tool has.
+    fn first_request(&self, views: &[Action<'_>]) -> Result<Request> {
+        let tool = self.driver.tool();
+        views.iter().find_map(|view| tool.requests(view)?.pop()).context("the tool has no snapshot")
+    }
+
+    fn consider<T>(&self, text: &str, question: &Question<'_, T>) -> Option<T> {
+        let elements = self.driver.elements(text);
+        (question.answer)(&Sight { text, elements: &elements, remembered: &self.remembered })
+    }
+}
+
+fn latest(elements: &[Element], (role, name): (&str, &str)) -> Option<Element> {
+    elements.iter().rfind(|element| element.role == role && element.name.trim() == name).cloned()
+}
+
+fn code_after(label: &str) -> String {
+    format!("{} is ({CODE})", regex::escape(label))
+}
+
+fn capture(pattern: &str) -> Result<impl Fn(&Sight<'_>) -> Option<String> + use<>> {
+    let pattern = Regex::new(pattern)?;
+    Ok(move |sight: &Sight<'_>| Some(pattern.captures(sight.text)?.get(1)?.as_str().to_owned()))
+}

@@ -1,0 +1,108 @@
+//! One run: a task, a fresh application and a fresh browser.
+
+use anyhow::{Error, Result};
+
+use super::agent::Agent;
+use super::app::Site;
+use super::model::{Model, Spending};
+use super::results::Run;
+use super::saved_state;
+use super::suites::Task;
+use crate::drivers::{Action, Call, Definitions, Driver, Setup, Style, Tool, Workspace};
+use crate::tokens::o200k;
+
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    pub task: &'static Task,
+    pub tool: &'static dyn Tool,
+    pub style: Style,
+    pub repetition: u32,
+}
+
+pub enum Outcome {
+    Ran(Box<Run>, Vec<Call>),
+    /// The driver could not start, which says nothing about the task.
+    Unavailable(Error),
+}
+
+impl Attempt {
+    pub fn is(&self, run: &Run) -> bool {
+        (self.task.name, self.tool.id(), self.style, self.repetition)
+            == (&*run.task, &*run.driver, run.style, run.repetition)
+    }
+
+    pub fn label(&self) -> String {
+        format!("{}-{}-{}-{}", self.task.name, self.tool.id(), self.style, self.repetition)
+    }
+
+    /// An `Err` means that no further run can work either.
+    pub fn make(&self, model: Option<&Model>) -> Result<Outcome> {
+        let site = (self.task.app)().serve()?;
+        let state_folder = Workspace::new(true)?;
+        let saved_state = (site.saved_session.as_ref())
+            .map(|session| saved_state::write(&state_folder, session))
+            .transpose()?;
+        let setup = Setup { style: self.style, saved_state, ..Setup::default() };
+        let (mut driver, definitions) = match self.start(&setup) {
+            Ok(started) => started,
+            Err(error) => return Ok(Outcome::Unavailable(error)),
+        };
+
+        let mut milliseconds = 0.0;
+        let (answer, spending): (Result<String>, Option<Spending>) = match model {
+            Some(model) => {
+                let (answer, spending) =
+                    model.solve(self.task, &site, &mut driver, &definitions)?;
+                (answer, Some(spending))
+            }
+            None => {
+                let mut agent = Agent::open(&mut driver, self.style, &site.url("/"));
+                let answer = (self.task.script)(&mut agent);
+                milliseconds += agent.slept().as_secs_f64() * 1e3;
+                (answer, None)
+            }
+        };
+        let calls = driver.take_calls();
+        let run = Run {
+            fixed_cost_tokens: o200k(&definitions.text()),
+            milliseconds: milliseconds + calls.iter().map(|call| call.milliseconds).sum::<f64>(),
+            model: spending,
+            ..self.judge(&site, answer, &calls)
+        };
+        Ok(Outcome::Ran(Box::new(run), calls))
+    }
+
+    fn start(&self, setup: &Setup) -> Result<(Driver, Definitions)> {
+        let mut driver = Driver::start(self.tool, setup)?;
+        // Most tools launch their browser at the first call, which would count as the task's time.
+        let reply = driver.perform(&Action::Snapshot)?;
+        anyhow::ensure!(!reply.is_error, "{}", reply.text);
+        driver.take_calls();
+        let definitions = driver.definitions()?;
+        Ok((driver, definitions))
+    }
+
+    fn judge(&self, site: &Site, answer: Result<String>, calls: &[Call]) -> Run {
+        let step_tokens: Vec<usize> = calls.iter().map(|call| o200k(&call.response)).collect();
+        Run {
+            suite: self.task.suite.to_owned(),
+            task: self.task.name.to_owned(),
+            needs: self.task.needs,
+            driver: self.tool.id().to_owned(),
+            style: self.style,
+            repetition: self.repetition,
+            passed: answer.as_ref().is_ok_and(|answer| site.accepts(answer)),
+            error: answer.as_ref().err().map(|error| format!("{error:#}")),
+            answer: answer.ok(),
+            expected: site.expected().to_owned(),
+            released: site.has_released(),
+            calls: calls.len(),
+            request_tokens: calls.iter().map(|call| o200k(&call.request)).sum(),
+            response_tokens: step_tokens.iter().sum(),
+            step_tokens,
+            fixed_cost_tokens: 0,
+            milliseconds: 0.0,
+            model: None,
+        }
+    }
+}

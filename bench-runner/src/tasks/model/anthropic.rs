@@ -1,0 +1,86 @@
+//! Anthropic's Messages API.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::api::{
+    Api, Conversation, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
+};
+
+pub struct Anthropic;
+
+impl Api for Anthropic {
+    fn path(&self) -> &'static str {
+        "messages"
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        let mut headers = vec![("anthropic-version", "2023-06-01".to_owned())];
+        headers.extend(key.map(|key| ("x-api-key", key.to_owned())));
+        headers
+    }
+
+    fn request(&self, model: &str, conversation: &Conversation) -> Value {
+        let tools: Vec<Value> = (conversation.tools.iter())
+            .map(|tool| {
+                json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })
+            })
+            .collect();
+        // This API caches only up to a mark: one after the tools and prompt, one after the history.
+        let mark = json!({ "type": "ephemeral" });
+        let mut messages = conversation.messages.clone();
+        let last_blocks = messages.last_mut().and_then(|message| message["content"].as_array_mut());
+        if let Some(block) = last_blocks.and_then(|blocks| blocks.last_mut()) {
+            block["cache_control"] = mark.clone();
+        }
+        json!({
+            "model": model,
+            "max_tokens": MAX_OUTPUT_TOKENS,
+            "system": [{ "type": "text", "text": conversation.system, "cache_control": mark }],
+            "tools": tools,
+            "messages": messages,
+        })
+    }
+
+    fn read_turn(&self, response: &Value) -> Result<Turn> {
+        let blocks = response["content"].as_array().context("it has no `content` list")?;
+        let of_type = |kind: &'static str| blocks.iter().filter(move |block| block["type"] == kind);
+        let call = |block: &Value| ToolCall {
+            id: text_of(&block["id"]),
+            name: text_of(&block["name"]),
+            arguments: Ok(block["input"].clone()),
+        };
+        let count = |field: &str| response["usage"][field].as_u64();
+        let reason = text_of(&response["stop_reason"]);
+        Ok(Turn {
+            // Thinking blocks must go back unchanged.
+            message: json!({ "role": "assistant", "content": blocks }),
+            text: of_type("text").map(|block| text_of(&block["text"])).collect(),
+            calls: of_type("tool_use").map(call).collect(),
+            cut_short: (!matches!(&*reason, "end_turn" | "tool_use")).then_some(reason),
+            usage: Usage {
+                fresh: count("input_tokens").context("it has no `usage.input_tokens`")?
+                    + count("cache_creation_input_tokens").unwrap_or(0),
+                cached: count("cache_read_input_tokens").unwrap_or(0),
+                output: count("output_tokens").context("it has no `usage.output_tokens`")?,
+            },
+        })
+    }
+
+    fn result_messages(&self, results: &[ToolResult]) -> Vec<Value> {
+        let block = |result: &ToolResult| {
+            let mut content = vec![json!({ "type": "text", "text": result.text })];
+            content.extend(result.images.iter().map(|data| {
+                let source = json!({ "type": "base64", "media_type": "image/png", "data": data });
+                json!({ "type": "image", "source": source })
+            }));
+            json!({
+                "type": "tool_result",
+                "tool_use_id": result.id,
+                "content": content,
+                "is_error": result.is_error,
+            })
+        };
+        vec![json!({ "role": "user", "content": results.iter().map(block).collect::<Vec<_>>() })]
+    }
+}

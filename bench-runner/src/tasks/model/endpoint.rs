@@ -1,0 +1,132 @@
+//! Requests to a model's endpoint, repeated when the API says that waiting helps.
+
+use std::time::Duration;
+
+use anyhow::{Error, Result, anyhow, ensure};
+use serde_json::Value;
+use ureq::http::Response;
+use url::{Host, Url};
+
+const ATTEMPTS: u32 = 6;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+const TIME_OUT: Duration = Duration::from_secs(600);
+
+/// Error codes that come with status 429 although no pause will help.
+const OUT_OF_MONEY: [&str; 3] =
+    ["insufficient_quota", "credit_balance_exhausted", "enforced_spend_limit_reached"];
+
+pub enum Failure {
+    /// This conversation was refused, as when it outgrew the model's context. Others may do.
+    Conversation(Error),
+    /// No request will do: the key, the model's name or the service is at fault.
+    Endpoint(Error),
+}
+
+pub struct Endpoint {
+    client: ureq::Agent,
+    url: String,
+    headers: Vec<(&'static str, String)>,
+}
+
+struct Attempt {
+    status: u16,
+    body: String,
+    retry_after: Option<Duration>,
+}
+
+impl Endpoint {
+    pub fn new(base: &Url, path: &str, headers: Vec<(&'static str, String)>) -> Result<Self> {
+        ensure!(
+            matches!(base.scheme(), "http" | "https"),
+            "--endpoint must be an http or https URL"
+        );
+        let mut url = base.clone();
+        url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
+        let mut config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            // A redirect would take the key to a host that the user did not name.
+            .max_redirects(0)
+            .timeout_global(Some(TIME_OUT));
+        if is_loopback(base) {
+            config = config.proxy(None);
+        }
+        Ok(Self { client: config.build().into(), url: url.into(), headers })
+    }
+
+    pub fn post(&self, request: &Value) -> Result<Value, Failure> {
+        let body = request.to_string();
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            let (problem, asked_pause) = match self.attempt(&body) {
+                Ok(attempt) if attempt.status == 200 => {
+                    return serde_json::from_str(&attempt.body).map_err(|error| {
+                        Failure::Endpoint(anyhow!("{} did not answer in JSON: {error}", self.url))
+                    });
+                }
+                Ok(attempt) => {
+                    let problem = anyhow!("{} answered {}", self.url, attempt.describe());
+                    if matches!(attempt.status, 400 | 413) {
+                        return Err(Failure::Conversation(problem));
+                    } else if !attempt.is_worth_repeating() {
+                        return Err(Failure::Endpoint(problem));
+                    }
+                    (problem, attempt.retry_after)
+                }
+                Err(error) => (anyhow!("{} could not be reached: {error}", self.url), None),
+            };
+            let backoff =
+                FIRST_PAUSE.mul_f64(f64::from(1 << (tries - 1)) * (1.0 + fastrand::f64() / 4.0));
+            let pause = asked_pause.unwrap_or(backoff);
+            if tries == ATTEMPTS || pause > LONGEST_PAUSE {
+                return Err(Failure::Endpoint(problem.context(format!("gave up at try {tries}"))));
+            }
+            eprintln!("{problem}; trying again in {pause:.1?}");
+            std::thread::sleep(pause);
+        }
+    }
+
+    fn attempt(&self, body: &str) -> Result<Attempt, ureq::Error> {
+        let mut request = self.client.post(&self.url).content_type("application/json");
+        for (name, value) in &self.headers {
+            request = request.header(*name, value);
+        }
+        let mut response = request.send(body)?;
+        Ok(Attempt {
+            status: response.status().as_u16(),
+            retry_after: retry_after(&response),
+            body: response.body_mut().read_to_string()?,
+        })
+    }
+}
+
+impl Attempt {
+    fn is_worth_repeating(&self) -> bool {
+        matches!(self.status, 408 | 409 | 429 | 500..)
+            && !OUT_OF_MONEY.iter().any(|code| self.body.contains(code))
+    }
+
+    /// Both APIs put their explanation in `error.message`; a gateway may send anything.
+    fn describe(&self) -> String {
+        let json: Value = serde_json::from_str(&self.body).unwrap_or_default();
+        let message = json["error"]["message"].as_str().unwrap_or(&self.body);
+        format!("{}: {}", self.status, message.chars().take(300).collect::<String>())
+    }
+}
+
+fn retry_after<B>(response: &Response<B>) -> Option<Duration> {
+    let number = |name: &str| response.headers().get(name)?.to_str().ok()?.parse::<f64>().ok();
+    let seconds =
+        number("retry-after-ms").map(|ms| ms / 1000.0).or_else(|| number("retry-after"))?;
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}

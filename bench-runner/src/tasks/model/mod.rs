@@ -1,0 +1,192 @@
+//! A thin agent loop: the same prompt and turn limit for every driver.
+
+mod anthropic;
+mod api;
+mod endpoint;
+mod guard;
+mod openai;
+mod toolbox;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use url::Url;
+
+use self::api::{Api, Conversation, Turn, Usage};
+use self::endpoint::{Endpoint, Failure};
+use self::toolbox::Toolbox;
+use super::app::Site;
+use super::suites::Task;
+use crate::drivers::{Definitions, Driver};
+use crate::runtime;
+
+/// A name of its own, so that no key is sent to an endpoint unless the user means it to be.
+const KEY_VARIABLE: &str = "AXSNAP_MODEL_KEY";
+
+const ANSWER_MARK: &str = "ANSWER:";
+const PROMPT: &str = "You carry out one task in a web browser, with the tools that you are given. \
+    Act as a person would, through the page: no scripts, no direct requests, no other sites. \
+    Use as few tokens as you can. When you have finished, or cannot, end your reply with a line \
+    that holds `ANSWER:` followed by the answer and nothing else.";
+
+#[derive(clap::Args)]
+#[command(
+    next_help_heading = "Model runs (the key, if one is needed, is read from AXSNAP_MODEL_KEY)"
+)]
+pub struct Options {
+    /// Let this model drive the tasks instead of the scripts
+    #[arg(long, value_name = "NAME", requires_all = ["endpoint", "api"])]
+    model: Option<String>,
+    /// The API's base address, up to and including its /v1
+    #[arg(long, value_name = "URL", requires = "model")]
+    endpoint: Option<Url>,
+    /// The protocol that the endpoint speaks
+    #[arg(long, requires = "model")]
+    api: Option<Protocol>,
+    /// The most replies that the model may give in one task
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+    max_turns: u32,
+    #[command(flatten)]
+    prices: Prices,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Protocol {
+    Anthropic,
+    Openai,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::Args, Serialize, Deserialize)]
+pub struct Prices {
+    /// Dollars for a million fresh input tokens
+    #[arg(long = "price", value_name = "DOLLARS", default_value_t = 3.0)]
+    pub fresh: f64,
+    /// Dollars for a million input tokens read from the cache
+    #[arg(long = "cache-price", value_name = "DOLLARS", default_value_t = 0.3)]
+    pub cached: f64,
+    /// Dollars for a million output tokens
+    #[arg(long = "output-price", value_name = "DOLLARS", default_value_t = 15.0)]
+    pub output: f64,
+}
+
+/// What the results record of a model. The endpoint may be private, so it is left out.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub name: String,
+    api: Protocol,
+    pub max_turns: u32,
+    pub prices: Prices,
+}
+
+/// What one run took of the model.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Spending {
+    pub turns: u32,
+    pub usage: Usage,
+    pub dollars: f64,
+    /// Waiting for the endpoint.
+    pub milliseconds: f64,
+}
+
+pub struct Model {
+    settings: Settings,
+    api: &'static dyn Api,
+    endpoint: Endpoint,
+}
+
+impl Model {
+    pub fn from_options(options: &Options) -> Result<Option<Self>> {
+        let Options { model: Some(name), endpoint: Some(base), api: Some(protocol), .. } = options
+        else {
+            return Ok(None);
+        };
+        let Options { max_turns, prices, .. } = *options;
+        let is_price = |price: &f64| price.is_finite() && *price >= 0.0;
+        ensure!(
+            [prices.fresh, prices.cached, prices.output].iter().all(is_price),
+            "a price must be zero or more"
+        );
+        let api: &dyn Api = match protocol {
+            Protocol::Anthropic => &anthropic::Anthropic,
+            Protocol::Openai => &openai::OpenAi,
+        };
+        let key = std::env::var(KEY_VARIABLE).ok();
+        let endpoint = Endpoint::new(base, api.path(), api.headers(key.as_deref().map(str::trim)))?;
+        let settings = Settings { name: name.clone(), api: *protocol, max_turns, prices };
+        Ok(Some(Self { settings, api, endpoint }))
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The inner result is the model's answer or why it has none; the outer, a broken endpoint.
+    pub fn solve(
+        &self,
+        task: &Task,
+        site: &Site,
+        driver: &mut Driver,
+        definitions: &Definitions,
+    ) -> Result<(Result<String>, Spending)> {
+        let url = site.url("/");
+        let mut toolbox = Toolbox::new(driver, definitions, Url::parse(&url)?);
+        let goal = format!("Open {url}\n{}", task.goal);
+        let mut conversation = Conversation {
+            system: format!("{PROMPT}{}", toolbox.guide()),
+            tools: toolbox.definitions(),
+            messages: vec![
+                json!({ "role": "user", "content": [{ "type": "text", "text": goal }] }),
+            ],
+        };
+        let mut spending = Spending::default();
+        while spending.turns < self.settings.max_turns {
+            runtime::ensure_not_interrupted()?;
+            let turn = match self.ask(&conversation, &mut spending) {
+                Ok(turn) => turn,
+                // A first request is small, so a refusal is not about this conversation's length.
+                Err(Failure::Conversation(error)) if spending.turns > 0 => {
+                    return Ok((Err(error), spending));
+                }
+                Err(Failure::Conversation(error) | Failure::Endpoint(error)) => return Err(error),
+            };
+            if turn.calls.is_empty() || turn.cut_short.is_some() {
+                return Ok((final_answer(&turn), spending));
+            }
+            let results: Result<Vec<_>> =
+                turn.calls.into_iter().map(|call| toolbox.run(call)).collect();
+            conversation.messages.push(turn.message);
+            match results {
+                Ok(results) => conversation.messages.extend(self.api.result_messages(&results)),
+                Err(dead_tool) => return Ok((Err(dead_tool), spending)),
+            }
+        }
+        Ok((Err(anyhow!("no answer within {} turns", spending.turns)), spending))
+    }
+
+    fn ask(&self, conversation: &Conversation, spending: &mut Spending) -> Result<Turn, Failure> {
+        let start = std::time::Instant::now();
+        let response = self.endpoint.post(&self.api.request(&self.settings.name, conversation))?;
+        let turn = (self.api.read_turn(&response))
+            .context("the endpoint's reply does not fit --api")
+            .map_err(Failure::Endpoint)?;
+        let (usage, prices) = (turn.usage, self.settings.prices);
+        spending.turns += 1;
+        spending.usage += usage;
+        spending.milliseconds += runtime::milliseconds_since(start);
+        spending.dollars += (usage.fresh as f64 * prices.fresh
+            + usage.cached as f64 * prices.cached
+            + usage.output as f64 * prices.output)
+            / 1e6;
+        Ok(turn)
+    }
+}
+
+fn final_answer(turn: &Turn) -> Result<String> {
+    if let Some(reason) = &turn.cut_short {
+        return Err(anyhow!("the model was stopped: {reason}"));
+    }
+    let (_, answer) =
+        turn.text.rsplit_once(ANSWER_MARK).context("the model gave no ANSWER line")?;
+    Ok(answer.trim().to_owned())
+}

@@ -1,0 +1,87 @@
+//! OpenAI's Chat Completions API, which many other servers also speak.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::api::{
+    Api, Conversation, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
+};
+
+pub struct OpenAi;
+
+impl Api for OpenAi {
+    fn path(&self) -> &'static str {
+        "chat/completions"
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        key.map(|key| ("authorization", format!("Bearer {key}"))).into_iter().collect()
+    }
+
+    fn request(&self, model: &str, conversation: &Conversation) -> Value {
+        let tools: Vec<Value> = (conversation.tools.iter())
+            .map(|tool| {
+                let function =
+                    json!({ "name": tool.name, "description": tool.description, "parameters": tool.schema });
+                json!({ "type": "function", "function": function })
+            })
+            .collect();
+        let mut messages = vec![json!({ "role": "system", "content": conversation.system })];
+        messages.extend_from_slice(&conversation.messages);
+        json!({
+            "model": model,
+            "max_completion_tokens": MAX_OUTPUT_TOKENS,
+            "tools": tools,
+            "messages": messages,
+        })
+    }
+
+    fn read_turn(&self, response: &Value) -> Result<Turn> {
+        let choice = &response["choices"][0];
+        let message = choice.get("message").context("it has no `choices[0].message`")?;
+        let call = |call: &Value| ToolCall {
+            id: text_of(&call["id"]),
+            name: text_of(&call["function"]["name"]),
+            arguments: match call["function"]["arguments"].as_str() {
+                // Some servers send nothing at all for a tool without parameters.
+                None | Some("") => Ok(json!({})),
+                Some(text) => serde_json::from_str(text).context("the arguments are not JSON"),
+            },
+        };
+        let count = |pointer: &str| response["usage"].pointer(pointer).and_then(Value::as_u64);
+        let input = count("/prompt_tokens").context("it has no `usage.prompt_tokens`")?;
+        let cached = count("/prompt_tokens_details/cached_tokens").unwrap_or(0);
+        let reason = text_of(&choice["finish_reason"]);
+        Ok(Turn {
+            message: message.clone(),
+            text: text_of(&message["content"]),
+            calls: message["tool_calls"].as_array().into_iter().flatten().map(call).collect(),
+            cut_short: matches!(&*reason, "length" | "content_filter").then_some(reason),
+            usage: Usage {
+                // Unlike Anthropic's, this count of input includes what was cached.
+                fresh: input.saturating_sub(cached),
+                cached,
+                output: count("/completion_tokens")
+                    .context("it has no `usage.completion_tokens`")?,
+            },
+        })
+    }
+
+    fn result_messages(&self, results: &[ToolResult]) -> Vec<Value> {
+        let message = |result: &ToolResult| {
+            let prefix = if result.is_error { "Error: " } else { "" };
+            let content = format!("{prefix}{}", result.text);
+            json!({ "role": "tool", "tool_call_id": result.id, "content": content })
+        };
+        let mut messages: Vec<Value> = results.iter().map(message).collect();
+        // A tool message holds only text, and nothing may come between the answers to one turn.
+        let images: Vec<Value> = (results.iter().flat_map(|result| &result.images))
+            .map(|data| format!("data:image/png;base64,{data}"))
+            .map(|url| json!({ "type": "image_url", "image_url": { "url": url } }))
+            .collect();
+        if !images.is_empty() {
+            messages.push(json!({ "role": "user", "content": images }));
+        }
+        messages
+    }
+}

@@ -1,0 +1,5 @@
+import { poll } from "./kit.js";
+
+poll("/api/quote", ({ text }) => {
+  document.getElementById("quote").textContent = text;
+});

@@ -1,0 +1,238 @@
+//! The tables that summarise the runs.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::results::{Results, Run};
+use super::suites::{Needs, TASKS};
+use crate::drivers::{Style, TOOLS};
+use crate::html::escape;
+use crate::output::write_atomically;
+use crate::report::{Table, grouped, page};
+use crate::stats::Summary;
+
+/// The peer that the others are compared with.
+const BASELINE: &str = "playwright-mcp";
+const NO_FIGURE: &str = "–";
+
+/// The runs of one driver in one style.
+struct Arm<'a> {
+    driver: &'static str,
+    style: Style,
+    runs: Vec<&'a Run>,
+}
+
+impl<'a> Arm<'a> {
+    fn of(&self, task: &str) -> impl Iterator<Item = &'a Run> {
+        self.runs.iter().copied().filter(move |run| run.task == task)
+    }
+
+    /// Only these are measured: giving up early must not look cheap.
+    fn solved(&self) -> impl Iterator<Item = &'a Run> {
+        self.runs.iter().copied().filter(|run| run.passed && run.needs == Needs::Text)
+    }
+
+    fn median(&self, task: &str, measure: Measure) -> Option<f64> {
+        Summary::of(self.of(task).filter(|run| run.passed).map(measure)).map(|all| all.median)
+    }
+
+    /// The sum of the tasks' medians, if it passed each of them.
+    fn total(&self, tasks: &[&str], measure: Measure) -> Option<f64> {
+        tasks
+            .iter()
+            .map(|task| self.median(task, measure))
+            .sum::<Option<f64>>()
+            .filter(|sum| *sum > 0.0)
+    }
+
+    fn passes(&self, needs: Needs) -> String {
+        fraction(self.runs.iter().copied().filter(|run| run.needs == needs))
+    }
+
+    fn row(&self, cells: impl IntoIterator<Item = String>) -> Vec<String> {
+        [self.driver.to_owned(), self.style.to_string()].into_iter().chain(cells).collect()
+    }
+}
+
+type Measure = fn(&Run) -> f64;
+
+const CALLS: Measure = |run| run.calls as f64;
+const REQUESTS: Measure = |run| run.request_tokens as f64;
+const RESPONSES: Measure = |run| run.response_tokens as f64;
+
+/// Prints the tables, and writes them beside the results.
+pub fn write(results: &Results, folder: &Path) -> Result<()> {
+    let (tables, notes) = (tables(results), notes(results));
+    println!("{}\n", notes.join("\n"));
+    tables.iter().for_each(|table| println!("{}", table.terminal()));
+    let paragraphs = notes.iter().map(|note| format!("<p>{}</p>\n", escape(note)));
+    let body: String = paragraphs.chain(tables.iter().map(Table::html)).collect();
+    write_atomically(&folder.join("report.html"), page("Whole tasks", &body))?;
+    write_atomically(&folder.join("report.md"), markdown(results))
+}
+
+pub fn markdown(results: &Results) -> String {
+    let section = |table: &Table| format!("**{}**\n\n{}", table.title, table.markdown().trim());
+    let blocks: Vec<String> =
+        notes(results).into_iter().chain(tables(results).iter().map(section)).collect();
+    blocks.join("\n\n") + "\n"
+}
+
+fn notes(results: &Results) -> Vec<String> {
+    let method = match &results.model {
+        None => "These runs are scripted: no model took part.".to_owned(),
+        Some(model) => format!(
+            "These runs were driven by {}, in at most {} turns, priced at ${}, ${} and ${} for a \
+             million fresh, cached and output tokens.",
+            model.name,
+            model.max_turns,
+            model.prices.fresh,
+            model.prices.cached,
+            model.prices.output
+        ),
+    };
+    let versions: Vec<String> =
+        results.drivers.iter().map(|(driver, version)| format!("{driver} {version}")).collect();
+    let unavailable = (results.unavailable.iter())
+        .map(|(driver, reason)| format!("{driver} could not start: {}", reason.replace('\n', " ")));
+    let setting = format!("Measured on {}, with {}.", results.machine, versions.join(", "));
+    [format!("{method} Tool tokens are o200k. {setting}")].into_iter().chain(unavailable).collect()
+}
+
+fn tables(results: &Results) -> Vec<Table> {
+    let arms = arms(results);
+    let was_run = |name: &&str| results.runs.iter().any(|run| run.task == *name);
+    let for_text = TASKS.iter().filter(|task| task.needs == Needs::Text);
+    let text_tasks: Vec<&str> = for_text.map(|task| task.name).filter(was_run).collect();
+    let mut tables = vec![totals(&arms, &text_tasks), shares(&arms, &text_tasks), spread(&arms)];
+    tables.extend([Style::Cheapest, Style::Whole].map(|style| by_task(&arms, style)));
+    tables.push(spending(&arms));
+    tables.retain(|table| !table.is_empty());
+    tables
+}
+
+fn arms(results: &Results) -> Vec<Arm<'_>> {
+    let mut arms = Vec::new();
+    for style in [Style::Cheapest, Style::Whole] {
+        for driver in TOOLS.iter().map(|tool| tool.id()) {
+            let runs = results.runs.iter().filter(|run| run.driver == driver && run.style == style);
+            arms.push(Arm { driver, style, runs: runs.collect() });
+        }
+    }
+    arms.retain(|arm| !arm.runs.is_empty());
+    arms
+}
+
+fn table(title: &str, columns: &[&str]) -> Table {
+    Table::new(title, ["Driver", "Style"].iter().chain(columns))
+}
+
+fn totals(arms: &[Arm<'_>], tasks: &[&str]) -> Table {
+    let title = format!("Runs passed, and the sums of medians over the {} text tasks", tasks.len());
+    let passes = ["Text", "Pixels", "Second factor"];
+    let costs = ["Calls", "Request tokens", "Response tokens", "Fixed tokens"];
+    let mut table = table(&title, &[&passes[..], &costs].concat());
+    for arm in arms {
+        let passes =
+            [Needs::Text, Needs::Pixels, Needs::SecondFactor].map(|needs| arm.passes(needs));
+        let sums = [CALLS, REQUESTS, RESPONSES]
+            .map(|measure| or_none(arm.total(tasks, measure).map(grouped)));
+        let fixed = grouped(arm.runs[0].fixed_cost_tokens as f64);
+        table.row(arm.row(passes.into_iter().chain(sums).chain([fixed])));
+    }
+    table
+}
+
+fn shares(arms: &[Arm<'_>], tasks: &[&str]) -> Table {
+    let title = format!("The cheapest style as a share of {BASELINE}");
+    let columns = ["Driver", "Against", "Calls", "Response tokens", "Response tokens, median task"];
+    let mut table = Table::new(&title, columns);
+    for baseline in arms.iter().filter(|arm| arm.driver == BASELINE) {
+        for arm in arms.iter().filter(|arm| arm.driver != BASELINE && arm.style == Style::Cheapest)
+        {
+            let share = |tasks: &[&str], measure| {
+                Some(arm.total(tasks, measure)? / baseline.total(tasks, measure)?)
+            };
+            let each = Summary::of(tasks.iter().filter_map(|task| share(&[task], RESPONSES)));
+            let shares =
+                [share(tasks, CALLS), share(tasks, RESPONSES), each.map(|each| each.median)];
+            let percentages =
+                shares.map(|share| or_none(share.map(|share| format!("{:.1}%", share * 100.0))));
+            table.row(
+                [arm.driver.to_owned(), baseline.style.to_string()].into_iter().chain(percentages),
+            );
+        }
+    }
+    table
+}
+
+fn spread(arms: &[Arm<'_>]) -> Table {
+    let columns = ["Tokens a step (IQR)", "Tokens a task (IQR)", "Median ms", "p95 ms"];
+    let mut table =
+        table("Median response tokens and time of the text tasks that passed", &columns);
+    let with_quartiles =
+        |all: Summary| format!("{} ({}–{})", grouped(all.median), grouped(all.q1), grouped(all.q3));
+    for arm in arms {
+        let steps = arm.solved().flat_map(|run| &run.step_tokens).map(|&tokens| tokens as f64);
+        let Some(time) = Summary::of(arm.solved().map(|run| run.milliseconds)) else { continue };
+        table.row(arm.row([
+            or_none(Summary::of(steps).map(with_quartiles)),
+            or_none(Summary::of(arm.solved().map(RESPONSES)).map(with_quartiles)),
+            grouped(time.median),
+            grouped(time.p95),
+        ]));
+    }
+    table
+}
+
+fn by_task(arms: &[Arm<'_>], style: Style) -> Table {
+    let arms: Vec<&Arm<'_>> = arms.iter().filter(|arm| arm.style == style).collect();
+    let title = format!("Median response tokens / calls of each task, {style} style");
+    let mut table =
+        Table::new(&title, ["Task"].into_iter().chain(arms.iter().map(|arm| arm.driver)));
+    for task in TASKS.iter().filter(|task| arms.iter().any(|arm| arm.of(task.name).count() > 0)) {
+        let cells = arms.iter().map(|arm| cell(arm, task.name));
+        table.row([format!("{}/{}", task.suite, task.name)].into_iter().chain(cells));
+    }
+    table
+}
+
+fn cell(arm: &Arm<'_>, task: &str) -> String {
+    let Some((tokens, calls)) = arm.median(task, RESPONSES).zip(arm.median(task, CALLS)) else {
+        return or_none(arm.of(task).next().map(|_| "failed".to_owned()));
+    };
+    let cost = format!("{} / {calls}", grouped(tokens));
+    match arm.of(task).all(|run| run.passed) {
+        true => cost,
+        false => format!("{cost} (passed {})", fraction(arm.of(task))),
+    }
+}
+
+fn spending(arms: &[Arm<'_>]) -> Table {
+    let columns =
+        ["Turns", "Fresh tokens", "Cached tokens", "Output tokens", "Dollars", "Dollars a pass"];
+    let mut table = table("The model's own counts, summed over all runs", &columns);
+    for arm in arms.iter().filter(|arm| arm.runs[0].model.is_some()) {
+        let spent = || arm.runs.iter().filter_map(|run| run.model.as_ref());
+        let counts =
+            spent().map(|it| [it.turns.into(), it.usage.fresh, it.usage.cached, it.usage.output]);
+        let sums = counts.fold([0; 4], |sums, more| std::array::from_fn(|at| sums[at] + more[at]));
+        let dollars: f64 = spent().map(|it| it.dollars).sum();
+        let passed = arm.runs.iter().filter(|run| run.passed).count();
+        let each = (passed > 0).then(|| format!("{:.4}", dollars / passed as f64));
+        let money = [format!("{dollars:.4}"), or_none(each)];
+        table.row(arm.row(sums.map(|sum| grouped(sum as f64)).into_iter().chain(money)));
+    }
+    table
+}
+
+fn fraction<'a>(runs: impl Iterator<Item = &'a Run>) -> String {
+    let (passed, all) =
+        runs.fold((0, 0), |(passed, all), run| (passed + usize::from(run.passed), all + 1));
+    or_none((all > 0).then(|| format!("{passed}/{all}")))
+}
+
+fn or_none(figure: Option<String>) -> String {
+    figure.unwrap_or_else(|| NO_FIGURE.to_owned())
+}
