@@ -12,6 +12,11 @@ use crate::install::Package;
 
 const PACKAGE: Package = Package { name: "agent-browser", version: "0.41.2" };
 
+/// Cutting the output short is its way to read the top of a list. This much holds an item.
+const CHARACTERS_AN_ITEM: usize = 600;
+
+const LIMIT: &str = "--max-output";
+
 pub struct AgentBrowser;
 
 impl Tool for AgentBrowser {
@@ -55,7 +60,10 @@ impl Tool for AgentBrowser {
             Action::Scope(target) => call(&["get", "text", &at(target)]),
             Action::Changes => call(&["snapshot", "--delta"]),
             Action::Search { terms: [Term::Text(text)], .. } => call(&["read", "--filter", text]),
-            Action::Search { .. } => call(&["snapshot", "-i"]),
+            Action::Search { terms: [Term::LinkTo(_)], most } => {
+                call(&["snapshot", "-i", LIMIT, &(most * CHARACTERS_AN_ITEM).to_string()])
+            }
+            Action::Search { .. } => call(&["snapshot", "-i", "--delta"]),
             Action::Fill { fields, submit } => {
                 return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
             }
@@ -76,24 +84,31 @@ impl Tool for AgentBrowser {
     }
 
     fn elements(&self, reply: &str) -> Vec<Element> {
-        elements::ARIA.elements(reply)
+        // A delta quotes each line of the snapshot as a JSON string.
+        let unquoted = |line: &str| {
+            serde_json::from_str(line.trim_end_matches(',')).unwrap_or_else(|_| line.to_owned())
+        };
+        elements::ARIA.elements(&reply.lines().map(unquoted).collect::<Vec<String>>().join("\n"))
     }
 
     fn merge(&self, first: &Request, second: &Request) -> Option<Request> {
         let (Request::Command(before), Request::Command(after)) = (first, second) else {
             return None;
         };
-        let steps = |request: &Request, words: &[String]| match words[0] == "batch" {
+        let steps = |words: &[String]| match words[0] == "batch" {
             true => words[1..].to_vec(),
-            false => vec![request.to_string()],
+            false => vec![Request::Command(words.to_vec()).to_string()],
         };
-        let mut batch = [vec!["batch".to_owned()], steps(first, before)].concat();
+        // This option works only on the batch as a whole.
+        let (after, limit) =
+            after.split_at(after.iter().position(|word| word == LIMIT).unwrap_or(after.len()));
+        let mut batch = [vec!["batch".to_owned()], steps(before)].concat();
         // Its actions do not wait for what they set off, and a look that comes too early is wasted.
         let has_waited =
             ["open ", "wait "].iter().any(|word| batch[batch.len() - 1].starts_with(word));
         if matches!(&*after[0], "snapshot" | "read") && !has_waited {
             batch.push("wait --load networkidle".to_owned());
         }
-        Some(Request::Command([batch, steps(second, after)].concat()))
+        Some(Request::Command([batch, steps(after), limit.to_vec()].concat()))
     }
 }

@@ -137,6 +137,7 @@ fn query(terms: &[Term<'_>]) -> String {
     let words = |term: &Term<'_>| match *term {
         Term::Control { role, name } => format!("{name} {role}"),
         Term::Heading(start) => format!("{start} heading"),
+        Term::LinkTo(site) => format!("{site} link"),
         Term::Text(text) => text.to_owned(),
     };
     terms.iter().map(words).collect::<Vec<_>>().join(", ")

@@ -227,6 +227,8 @@ pub enum Term<'a> {
     },
     /// A heading that starts with these words.
     Heading(&'a str),
+    /// A link to a site whose name ends like this.
+    LinkTo(&'a str),
     Text(&'a str),
 }
 

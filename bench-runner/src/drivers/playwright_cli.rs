@@ -56,9 +56,8 @@ impl Tool for PlaywrightCli {
             Action::Snapshot => vec!["snapshot"],
             Action::Find(text) => vec!["find", text],
             Action::Scope(target) => vec!["snapshot", target],
-            Action::Search { terms, most } => {
-                let (pattern, most) = (search_pattern(terms), format!("--max-results={most}"));
-                return Some(vec![Request::command(&["find", "--regex", &pattern, &most])]);
+            Action::Search { terms, .. } => {
+                return Some(vec![Request::command(&["find", "--regex", &search_pattern(terms)])]);
             }
             Action::Fill { fields, submit } => {
                 return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });

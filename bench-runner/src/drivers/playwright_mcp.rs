@@ -115,6 +115,7 @@ pub fn search_pattern(terms: &[Term<'_>]) -> String {
     let pattern = |term: &Term<'_>| match *term {
         Term::Control { role, name } => format!("{role} \"{}\"", regex::escape(name)),
         Term::Heading(start) => format!("heading \"{}", regex::escape(start)),
+        Term::LinkTo(site) => format!("url: http.*{}", regex::escape(site)),
         Term::Text(text) => regex::escape(text),
     };
     terms.iter().map(pattern).collect::<Vec<_>>().join("|")

@@ -51,6 +51,12 @@ struct Question<'a, T> {
     answer: &'a dyn Fn(&Sight<'_>) -> Option<T>,
 }
 
+impl<T> Question<'_, T> {
+    fn search(&self) -> Action<'_> {
+        Action::Search { terms: self.terms, most: self.most }
+    }
+}
+
 impl<'a> Agent<'a> {
     pub fn open(driver: &'a mut Driver, style: Style, url: &str) -> Self {
         let (pending, remembered) = (Vec::new(), Vec::new());
@@ -134,16 +140,30 @@ impl<'a> Agent<'a> {
 
     /// Like [`Self::read_code`] for a sentence that is still to come.
     pub fn await_code(&mut self, label: &str) -> Result<String> {
-        let wait = Action::WaitFor(label);
-        if self.driver.supports(&wait) {
-            self.plan(&wait);
-            return self.read_code(label);
+        let answer = capture(&code_after(label))?;
+        let question = Question { terms: &[Term::Text(label)], most: 1, answer: &answer };
+        let wait = self.first_request(&[Action::WaitFor(label)]);
+        if wait.as_ref().is_some_and(|wait| self.join_to_pending(wait)) {
+            return self.insist(&question);
         }
-        self.act()?;
+        // The action may take as long as the delay, and its reply then makes waiting needless.
+        if let (Style::Cheapest, Some(search)) =
+            (self.style, self.first_request(&[question.search()]))
+        {
+            self.join_to_pending(&search);
+        }
+        let reply = self.act()?;
+        if let Some(code) = self.consider(&reply, &question).filter(|_| self.may_trust(&reply)) {
+            return Ok(code);
+        }
+        if let Some(wait) = wait {
+            self.pending.push(wait);
+            return self.insist(&question);
+        }
         for _ in 0..POLLS {
             std::thread::sleep(POLLING_INTERVAL);
             self.slept += POLLING_INTERVAL;
-            if let Some(code) = self.glance_at(label, &code_after(label))? {
+            if let Some(code) = self.look(&question, true)? {
                 return Ok(code);
             }
         }
@@ -188,24 +208,23 @@ impl<'a> Agent<'a> {
                 return Ok(found);
             }
         }
-        let page = self.look_with(self.first_request(&[Action::Snapshot])?)?;
+        let page = self.look_with(self.view(&[Action::Snapshot])?)?;
         self.consider(&page, question)
             .with_context(|| format!("no reply showed {:?}", question.terms))
     }
 
     /// Does what is pending, and looks once unless the reply to that already tells enough.
     fn look<T>(&mut self, question: &Question<'_, T>, may_lack: bool) -> Result<Option<T>> {
-        let search = Action::Search { terms: question.terms, most: question.most };
         let request = match self.style {
-            Style::Whole => self.first_request(&[Action::Snapshot])?,
-            Style::Cheapest => self.first_request(&[search, Action::Snapshot])?,
+            Style::Whole => self.view(&[Action::Snapshot])?,
+            Style::Cheapest => self.view(&[question.search(), Action::Snapshot])?,
         };
         let joined = self.join_to_pending(&request);
         let reply = self.act()?;
         if joined || self.driver.tool().shows_whole_page(&reply) {
             return Ok(self.consider(&reply, question));
         }
-        if self.style == Style::Cheapest && !reply.is_empty() {
+        if self.style == Style::Cheapest {
             let found = self.consider(&reply, question);
             let showed_changes = !self.driver.elements(&reply).is_empty();
             if found.is_some() || (may_lack && showed_changes) {
@@ -221,10 +240,18 @@ impl<'a> Agent<'a> {
         self.call(request)
     }
 
-    /// The call for the first of `views` that the tool has.
-    fn first_request(&self, views: &[Action<'_>]) -> Result<Request> {
-        let tool = self.driver.tool();
-        views.iter().find_map(|view| tool.requests(view)?.pop()).context("the tool has no snapshot")
+    /// In the whole style, a script takes nothing from a partial view.
+    fn may_trust(&self, reply: &str) -> bool {
+        self.style == Style::Cheapest || self.driver.tool().shows_whole_page(reply)
+    }
+
+    /// The call for the first of `actions` that the tool has.
+    fn first_request(&self, actions: &[Action<'_>]) -> Option<Request> {
+        actions.iter().find_map(|action| self.driver.tool().requests(action)?.pop())
+    }
+
+    fn view(&self, views: &[Action<'_>]) -> Result<Request> {
+        self.first_request(views).context("the tool has no snapshot")
     }
 
     fn consider<T>(&self, text: &str, question: &Question<'_, T>) -> Option<T> {

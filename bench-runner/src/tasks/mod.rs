@@ -43,7 +43,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     reps: u32,
     /// Folder for results.json, the reports and every run's transcript
-    #[arg(long, value_name = "DIR", default_value = "target/tasks")]
+    #[arg(long, value_name = "DIR", default_value = "target/bench/tasks")]
     out: PathBuf,
     /// Keep the results in the folder, and make only the runs that they lack
     #[arg(long)]

@@ -9,6 +9,8 @@ mod dynamic;
 mod reading;
 mod scroll;
 mod sign_in;
+#[cfg(test)]
+mod tests;
 mod vision;
 
 use anyhow::Result;

@@ -87,7 +87,7 @@ fn docs_script(agent: &mut Agent) -> Result<String> {
 pub const TOP_STORIES: Task = Task {
     suite: "reading",
     name: "top-stories",
-    goal: "Each story's title follows its upvote link. What are the top three titles, in order?",
+    goal: "Each story links to a site under .example. What are the top three titles, in order?",
     needs: Needs::Text,
     uses_react: false,
     app: || {
@@ -103,11 +103,12 @@ pub const TOP_STORIES: Task = Task {
 const TOP: usize = 3;
 
 fn stories_script(agent: &mut Agent) -> Result<String> {
-    agent.scan(Term::Control { role: "link", name: "upvote" }, TOP, |elements| {
+    agent.scan(Term::LinkTo(".example"), TOP, |elements| {
         let links: Vec<&str> =
             elements.iter().filter(|it| it.role == "link").map(|link| &*link.name).collect();
-        let stories = links.windows(2).filter(|pair| pair[0] == "upvote" && pair[1] != "upvote");
-        let titles: Vec<&str> = stories.map(|pair| pair[1]).collect();
+        // A title is followed by a link that names its site.
+        let stories = links.windows(2).filter(|pair| pair[1].ends_with(".example"));
+        let titles: Vec<&str> = stories.map(|pair| pair[0]).collect();
         Some(titles.get(..TOP)?.join("; "))
     })
 }

@@ -12,8 +12,9 @@ const PASSWORD: &str = "tulip-engine-42";
 pub fn form(alert: Option<&str>) -> Response {
     let alert = alert.map(|text| format!("<p role=alert>{text}</p>")).unwrap_or_default();
     let form = "<form method=post action=/login>\
-        <p><label>Username <input name=user required></label>\
-        <p><label>Password <input name=password type=password required></label>\
+        <p><label>Username <input name=user autocomplete=username required></label>\
+        <p><label>Password \
+        <input name=password type=password autocomplete=current-password required></label>\
         <p><label><input name=remember type=checkbox> Remember me</label>\
         <p><button>Sign in</button> <a href=/reset>Trouble signing in?</a></form>";
     page("Welcome back", &format!("{alert}{form}"))
