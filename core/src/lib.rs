@@ -1,11 +1,51 @@
-//! The engine.
+//! Turns Chrome's accessibility tree into the least text that lets an agent act on a page: a
+//! distilled snapshot, an outline, the lines that answer a question, or what changed.
+//!
+//! ```
+//! use axsnap::{FindOptions, RenderOptions, Snapshot};
+//!
+//! // The result of CDP's `Accessibility.getFullAXTree`.
+//! let capture = r#"{"nodes": [
+//!     {"nodeId": "1", "role": {"value": "RootWebArea"}, "name": {"value": "Shop"}, "childIds": ["2"]},
+//!     {"nodeId": "2", "role": {"value": "button"}, "name": {"value": "Pay"}, "backendDOMNodeId": 7}
+//! ]}"#;
+//! let page = Snapshot::parse(capture)?;
+//!
+//! let view = page.render(&RenderOptions::default())?;
+//! assert_eq!(view.text(), "page \"Shop\" (e1)\nbutton \"Pay\" (e2)");
+//!
+//! let found = page.find("pay button", &FindOptions::default())?;
+//! let button = page.resolve(&found.matches()[0].reference)?;
+//! assert_eq!(button.backend_node_id, Some(7));
+//! # Ok::<(), axsnap::Error>(())
+//! ```
+//!
+//! An [`Observer`] follows one tab over time. The crate does no I/O, reads no clock and starts no
+//! thread. The features `o200k` and `cl100k` each build in one token vocabulary.
 
+mod distill;
 mod error;
+mod format;
 mod input;
 mod limits;
+mod observer;
+mod options;
+mod page;
+mod refs;
+mod saved;
+mod snapshot;
+mod text;
 mod tokens;
 mod tree;
+mod view;
 
 pub use error::{Error, ErrorKind, Result};
+pub use format::Format;
+#[doc(hidden)]
+pub use format::quote;
 pub use limits::Limits;
+pub use observer::Observer;
+pub use options::{DiffOptions, FindOptions, ObserverOptions, OutlineOptions, RenderOptions};
+pub use snapshot::{Element, Snapshot, Stats};
 pub use tokens::{Encoding, count_tokens};
+pub use view::{Change, ChangeKind, Match, View, ViewKind};

@@ -2,11 +2,17 @@
 //!
 //! Nodes lie in document order, so a subtree is a range of indices and no walk needs a stack.
 
+mod copy;
+mod edit;
+mod measure;
 mod node;
 mod role;
+mod shape;
 
 use std::ops::Range;
 
+pub(crate) use edit::Fate;
+pub(crate) use measure::{Detail, Sizes, estimate_tokens, hash_number, hash_text, rounded};
 pub(crate) use node::{Extra, Flags, Node, Span};
 pub(crate) use role::{Class, Role};
 
@@ -125,6 +131,11 @@ impl Builder {
 
     pub fn depth(&self) -> usize {
         self.open.len()
+    }
+
+    /// The innermost open node.
+    pub fn current(&self) -> Option<NodeId> {
+        self.open.last().copied()
     }
 
     /// Adds a node whose children follow, until [`Builder::close`].

@@ -72,8 +72,41 @@ bitflags::bitflags! {
         const PREFORMATTED = 1 << 23;
         /// The ref is printed in every view. Other blocks have one that only some views print.
         const SHOWS_REF = 1 << 24;
-        /// The first block of a long run without headings; its ref opens the run.
-        const STARTS_PART = 1 << 25;
+        /// An option of a native select, or a group of them: chosen by label, so it has no ref.
+        const BY_LABEL = 1 << 25;
+        /// An empty cell that stands where the cell above it spans into this row.
+        const SPANNED = 1 << 26;
+        /// In a view: a heading or container that only says where its children are.
+        const CONTEXT = 1 << 27;
+    }
+}
+
+const STATE_WORDS: [(Flags, &str); 16] = [
+    (Flags::CHECKED, "checked"),
+    (Flags::MIXED, "mixed"),
+    (Flags::PRESSED, "pressed"),
+    (Flags::SELECTED, "selected"),
+    (Flags::EXPANDED, "expanded"),
+    (Flags::COLLAPSED, "collapsed"),
+    (Flags::DISABLED, "disabled"),
+    (Flags::READONLY, "readonly"),
+    (Flags::REQUIRED, "required"),
+    (Flags::INVALID, "invalid"),
+    (Flags::MODAL, "modal"),
+    (Flags::BUSY, "busy"),
+    (Flags::CURRENT, "current"),
+    (Flags::MULTISELECT, "multiselectable"),
+    (Flags::UNREADABLE, "unreadable"),
+    (Flags::FOCUSED, "focused"),
+];
+
+impl Flags {
+    /// The flags that are printed.
+    pub const STATES: Self = Self::from_bits_retain((1 << STATE_WORDS.len()) - 1);
+
+    pub fn state_words(self) -> impl Iterator<Item = &'static str> {
+        let words = if self.intersects(Self::STATES) { &STATE_WORDS[..] } else { &[] };
+        words.iter().filter(move |(flag, _)| self.contains(*flag)).map(|(_, word)| *word)
     }
 }
 
@@ -119,6 +152,8 @@ pub(crate) struct Extra {
     pub bounds: Option<[f32; 4]>,
     /// In an outline or a view cut by depth: the estimated tokens behind this entry.
     pub hidden_tokens: u32,
+    /// The number of the ref that opens a run of blocks starting here, or 0.
+    pub part_number: u32,
 }
 
 impl Node {
@@ -145,6 +180,22 @@ impl Node {
 
     pub fn placeholder(&self) -> &str {
         self.extra.as_ref().map_or("", |extra| &extra.placeholder)
+    }
+
+    pub fn hidden_tokens(&self) -> u32 {
+        self.extra.as_ref().map_or(0, |extra| extra.hidden_tokens)
+    }
+
+    pub fn part_number(&self) -> u32 {
+        self.extra.as_ref().map_or(0, |extra| extra.part_number)
+    }
+
+    /// The role's name in output.
+    pub fn role_word(&self) -> &str {
+        match &self.extra {
+            Some(extra) if !extra.role_name.is_empty() => &extra.role_name,
+            _ => self.role.word(),
+        }
     }
 
     pub fn upstream_ref(&self) -> &str {

@@ -54,7 +54,8 @@ roles! {
         LineBreak "linebreak" ["LineBreak"],
         ListMarker "listmarker" ["ListMarker"],
         Image "img" ["image" "graphics-symbol" "doc-cover"],
-        Emphasis "emphasis" ["strong" "mark" "time" "Abbr" "insertion" "Ruby" "suggestion"],
+        Emphasis "emphasis" ["strong" "mark" "time" "Abbr" "insertion" "suggestion"],
+        Ruby "ruby" ["Ruby"],
         Code "code",
         Deletion "deletion",
         Superscript "superscript",
@@ -192,7 +193,7 @@ roles! {
         Results "results",
         Match "match",
         Changes "changes",
-        Path "path",
+        Part "part",
         Added "added",
         Removed "removed",
         Changed "changed",
@@ -207,5 +208,55 @@ roles! {
 impl Default for Role {
     fn default() -> Self {
         Self::None
+    }
+}
+
+impl Role {
+    pub fn is_control(self) -> bool {
+        self.class() == Class::Control
+    }
+
+    pub fn is_cell(self) -> bool {
+        matches!(self, Self::Cell | Self::GridCell | Self::ColumnHeader | Self::RowHeader)
+    }
+
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Table | Self::Grid | Self::TreeGrid)
+    }
+
+    pub fn is_dialog(self) -> bool {
+        matches!(self, Self::Dialog | Self::AlertDialog)
+    }
+
+    /// A message that the page wants noticed.
+    pub fn is_message(self) -> bool {
+        matches!(self, Self::Alert | Self::Status)
+    }
+
+    /// One of many siblings that look alike, and whose text tells their controls apart.
+    pub fn is_item(self) -> bool {
+        matches!(self, Self::Row | Self::ListItem | Self::Article)
+    }
+
+    pub fn takes_text(self) -> bool {
+        matches!(self, Self::Textbox | Self::Searchbox | Self::Combobox | Self::Spinbutton)
+    }
+
+    pub fn is_checkable(self) -> bool {
+        use Role::*;
+        matches!(self, Checkbox | Radio | Switch | MenuItemCheckbox | MenuItemRadio)
+    }
+
+    /// A native input that Chromium builds from several inner controls.
+    pub fn is_picker(self) -> bool {
+        matches!(self, Self::Date | Self::DateTime | Self::Time | Self::Color)
+    }
+
+    /// A control that holds a value.
+    pub fn is_field(self) -> bool {
+        self.takes_text()
+            || self.is_checkable()
+            || self.is_picker()
+            || matches!(self, Self::Listbox | Self::Slider)
     }
 }

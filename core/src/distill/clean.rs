@@ -1,0 +1,106 @@
+//! Removes characters that nobody reads and that could mislead a reader of the output.
+
+use crate::tree::{Flags, Role, Span, Tree};
+
+/// Control characters, direction overrides, soft hyphens and icon-font glyphs go; odd spaces and
+/// line separators become plain spaces. Joiners stay, as they carry meaning in emoji and Persian.
+///
+/// Chromium has already collapsed the white space of prose, so text that still has a line break
+/// or indentation is preformatted, and keeps it.
+pub(super) fn clean_text(tree: &mut Tree) {
+    for id in 0..tree.nodes.len() {
+        let Tree { nodes, text, .. } = &mut *tree;
+        let node = &mut nodes[id];
+        if node.role == Role::Text {
+            if !is_plain(&text[node.name.range()]) {
+                let shown = &text[node.name.range()];
+                if shown.contains(['\n', '\t']) || shown.contains("  ") {
+                    node.flags |= Flags::PREFORMATTED;
+                }
+                clean_span(text, &mut node.name, node.flags.contains(Flags::PREFORMATTED));
+            }
+            continue;
+        }
+        if !is_plain(&text[node.name.range()]) {
+            clean_span(text, &mut node.name, false);
+        }
+        node.name = trimmed(text, node.name);
+        if !is_plain(&text[node.value.range()]) {
+            clean_span(text, &mut node.value, true);
+        }
+        if let Some(extra) = &mut node.extra {
+            for field in [&mut extra.description, &mut extra.placeholder] {
+                if !is_plain(field) || field.trim().len() != field.len() {
+                    *field = cleaned(field, false).trim().to_owned();
+                }
+            }
+            // These are printed unquoted.
+            for word in [&mut extra.role_name, &mut extra.upstream_ref] {
+                word.retain(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+                word.truncate(40);
+            }
+            if !extra.role_name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+                extra.role_name.clear();
+            }
+        }
+    }
+}
+
+/// Printable ASCII with single spaces. Written without an early exit, so that it vectorises.
+fn is_plain(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let odd = bytes.iter().fold(false, |odd, byte| odd | !(b' '..=b'~').contains(byte));
+    let pairs = bytes.iter().zip(bytes.iter().skip(1));
+    !odd && !pairs.fold(false, |double, (a, b)| double | ((*a == b' ') & (*b == b' ')))
+}
+
+fn clean_span(arena: &mut String, span: &mut Span, keep_lines: bool) {
+    let clean = cleaned(&arena[span.range()], keep_lines);
+    if clean != arena[span.range()] {
+        *span = Span::new(arena.len()..arena.len() + clean.len());
+        arena.push_str(&clean);
+    }
+}
+
+fn trimmed(arena: &str, span: Span) -> Span {
+    let text = &arena[span.range()];
+    let start = span.range().end - text.trim_ascii_start().len();
+    Span::new(start..start + text.trim_ascii().len())
+}
+
+pub(crate) fn cleaned(text: &str, keep_lines: bool) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '!'..='~' => out.push(c),
+            '\n' | '\t' if keep_lines => out.push(c),
+            '\r' if keep_lines => {}
+            _ if c.is_whitespace() => {
+                if keep_lines || !out.ends_with(' ') {
+                    out.push(' ');
+                }
+            }
+            _ if is_unreadable(c) => {}
+            _ => out.push(c),
+        }
+    }
+    // Tag characters can spell out a hidden message; only a flag has a use for them.
+    if !text.contains('🏴') || out.chars().filter(|&c| is_tag(c)).count() > MOST_FLAG_TAGS {
+        out.retain(|c| !is_tag(c));
+    }
+    out
+}
+
+/// Enough for the flags of England, Scotland and Wales in one text.
+const MOST_FLAG_TAGS: usize = 18;
+
+fn is_tag(c: char) -> bool {
+    matches!(c as u32, 0xE_0000..=0xE_007F)
+}
+
+fn is_unreadable(c: char) -> bool {
+    c.is_control()
+        || matches!(c as u32,
+            0xAD | 0x061C | 0x200B | 0x200E | 0x200F | 0x202A..=0x202E | 0x2060..=0x206F
+            | 0xE000..=0xF8FF | 0xFEFF | 0xFFF9..=0xFFFC | 0xFFFE | 0xFFFF | 0xF_0000..)
+}

@@ -1,0 +1,167 @@
+//! Says each thing once, where Chromium gives it both as a name and as content.
+
+use crate::text;
+use crate::tree::{Class, Fate, Flags, NodeId, Role, Span, Tree};
+
+/// A clickable box with more text than this keeps its lines.
+const LONGEST_CLICKABLE_NAME: usize = 160;
+
+/// A control that holds only text becomes one node, so that a link can sit in its sentence. Text
+/// that its name does not cover stays, as its value or description.
+///
+/// A link's description is its tooltip, which on most sites repeats its target. It stands in only
+/// for a missing name.
+pub(super) fn name_controls_by_content(tree: &mut Tree) {
+    tree.rewrite(|tree, id| {
+        let role = tree.role(id);
+        if !role.is_control() || tree.is_select(id) || tree.nodes[id].has(Flags::BY_LABEL) {
+            return Fate::Keep;
+        }
+        let tooltip = match &mut tree.nodes[id].extra {
+            Some(extra) if role == Role::Link => std::mem::take(&mut extra.description),
+            _ => String::new(),
+        };
+        if role == Role::Link && lift_heading(tree, id) {
+            return Fate::Keep;
+        }
+        if holds_structure(tree, id) {
+            if role.takes_text() && tree.nodes[id].has(Flags::EDITABLE) {
+                tree.nodes[id].value = Span::EMPTY;
+            }
+            return Fate::Keep;
+        }
+        let is_named_already = tree.is_leaf(id)
+            || (tree.end(id) == id + 2 && tree.name(id) == tree.name(id + 1).trim_ascii());
+        if !is_named_already {
+            absorb_content(tree, id);
+        }
+        if tree.nodes[id].name.is_empty() {
+            let name =
+                if tooltip.is_empty() { tree.nodes[id].description().to_owned() } else { tooltip };
+            tree.nodes[id].name = tree.store(&name);
+        }
+        Fate::Fold
+    });
+}
+
+/// A link around a heading reads better as a heading that is a link.
+fn lift_heading(tree: &mut Tree, link: NodeId) -> bool {
+    let heading = link + 1;
+    if tree.is_leaf(link)
+        || tree.role(heading) != Role::Heading
+        || tree.end(heading) != tree.end(link)
+    {
+        return false;
+    }
+    tree.nodes.swap(link, heading);
+    let outer_parent = std::mem::replace(&mut tree.nodes[heading].parent, link as u32);
+    tree.nodes[link].parent = outer_parent;
+    true
+}
+
+fn holds_structure(tree: &Tree, id: NodeId) -> bool {
+    let mut bytes = 0;
+    tree.descendants(id).any(|inner| {
+        let node = &tree.nodes[inner];
+        bytes += node.name.len();
+        node.role.is_control()
+            || tree.is_signpost(inner)
+            || matches!(node.role, Role::Progress | Role::Meter)
+            || node.has(Flags::CLICKABLE | Flags::FOCUSABLE)
+            || (tree.role(id) == Role::Clickable && bytes > LONGEST_CLICKABLE_NAME)
+    })
+}
+
+fn absorb_content(tree: &mut Tree, id: NodeId) {
+    let content = tree.words(tree.descendants(id), usize::MAX);
+    let node = &tree.nodes[id];
+    let (name, value) = (tree.name(id), tree.value(id));
+    if content.is_empty() || content == name {
+        return;
+    }
+    let said = text::letters(&content);
+    if !value.is_empty() && text::letters(value).contains(&said) {
+        return;
+    }
+    let named = text::letters(name);
+    let has_notation = content.contains(['~', '^']) && said == named;
+    let is_typed = node.role.takes_text() && value.is_empty() && said != named;
+    if is_typed && !text::says_the_same(&content, node.placeholder()) {
+        tree.nodes[id].value = tree.store(&content);
+    } else if named.contains(&said) && !name.is_empty() && !has_notation {
+        // The name has the better spacing: Chromium knows which wrappers are blocks.
+    } else if said.contains(&named) {
+        tree.nodes[id].name = tree.store(&content);
+    } else {
+        let description = &mut tree.nodes[id].extra_mut().description;
+        if !text::letters(description).contains(&said) {
+            *description =
+                if description.is_empty() { content } else { format!("{content} {description}") };
+        }
+    }
+}
+
+/// Headings, cells and rows are named after all the text below them, and a region after its
+/// heading. The content stays, since it holds the links. Dialogs and forms keep their name, which
+/// tells the reader where a diff or a match lies.
+pub(super) fn drop_repeated_names(tree: &mut Tree) {
+    tree.rewrite(|tree, id| {
+        let role = tree.role(id);
+        if role == Role::Text {
+            return if repeats_its_control(tree, id) { Fate::Drop } else { Fate::Keep };
+        }
+        let node = &tree.nodes[id];
+        if node.name.is_empty() || tree.is_leaf(id) || node.has(Flags::BY_LABEL) {
+            return Fate::Keep;
+        }
+        let is_named_by_content = role.is_cell()
+            || matches!(role, Role::Heading | Role::Row | Role::ListItem | Role::Term)
+            || matches!(role, Role::Tooltip | Role::Caption | Role::Definition)
+            || (role.is_control() && !role.is_field() && !repeats_its_control(tree, id + 1));
+        let is_repeated = if is_named_by_content {
+            is_said_below(tree, id)
+        } else {
+            let may_lose_name =
+                role.class() == Class::Block || role == Role::Region || role.is_table();
+            may_lose_name && is_said_first(tree, id)
+        };
+        if is_repeated {
+            tree.nodes[id].name = Span::EMPTY;
+        }
+        Fate::Keep
+    });
+}
+
+/// The text of a tree item or menu item that also holds a submenu.
+fn repeats_its_control(tree: &Tree, id: NodeId) -> bool {
+    let control = tree.parent(id);
+    tree.role(id) == Role::Text
+        && control + 1 == id
+        && tree.role(control).is_control()
+        && tree.end(control) > id + 1
+        && !tree.nodes[control].name.is_empty()
+        && text::says_the_same(tree.name(control), tree.name(id))
+}
+
+/// Whether the name's letters all come, in order, in the content.
+fn is_said_below(tree: &Tree, id: NodeId) -> bool {
+    if tree.name(id) == tree.name(id + 1) {
+        return true;
+    }
+    let pieces = tree
+        .descendants(id)
+        .flat_map(|inner| [tree.name(inner), tree.value(inner), tree.nodes[inner].description()]);
+    let mut content = pieces.flat_map(str::chars);
+    let mut wanted = tree.name(id).chars().filter(|c| c.is_alphanumeric());
+    wanted.all(|c| content.any(|said| said == c || said.eq_ignore_ascii_case(&c)))
+}
+
+/// Whether the name is that of a heading or caption inside, or the whole content.
+fn is_said_first(tree: &Tree, id: NodeId) -> bool {
+    let name = tree.name(id);
+    let says_it = |inner: NodeId| {
+        text::says_the_same(&tree.words(tree.descendants(inner), name.len() * 2 + 8), name)
+    };
+    let is_title = |&child: &NodeId| matches!(tree.role(child), Role::Heading | Role::Caption);
+    says_it(id) || tree.children(id).find(is_title).is_some_and(says_it)
+}

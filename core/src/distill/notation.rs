@@ -1,0 +1,75 @@
+//! Keeps the meaning of inline styling that plain text would lose.
+
+use super::math::grouped;
+use crate::tree::{Fate, NodeId, Role, Tree};
+
+/// A script with more nodes than this is a note, not an exponent.
+const LARGEST_SCRIPT: usize = 8;
+
+/// An old price stays recognisable as `~~40~~`, ten cubed is `10^3` rather than `103`, and a ruby
+/// reading follows its word in brackets. Bold and italics change no fact, and get no mark.
+pub(super) fn write_inline_notation(tree: &mut Tree) {
+    let mut struck_until = 0;
+    tree.rewrite(|tree, id| match tree.role(id) {
+        Role::Deletion if id >= struck_until => {
+            struck_until = tree.end(id);
+            surround(tree, id, "~~", "~~");
+            Fate::Keep
+        }
+        Role::RubyAnnotation if tree.descendants(id).len() <= LARGEST_SCRIPT => {
+            surround(tree, id, "(", ")");
+            Fate::Keep
+        }
+        Role::Ruby if tree.descendants(id).len() <= LARGEST_SCRIPT => {
+            if !tree.nodes[id].description().is_empty() {
+                surround(tree, id, "", &format!("({})", tree.nodes[id].description()));
+            }
+            Fate::Keep
+        }
+        Role::Superscript | Role::Subscript => write_script(tree, id),
+        _ => Fate::Keep,
+    });
+}
+
+fn surround(tree: &mut Tree, id: NodeId, before: &str, after: &str) {
+    let is_word =
+        |&inner: &NodeId| tree.role(inner) == Role::Text && !tree.name(inner).trim().is_empty();
+    let mut words = tree.descendants(id).filter(is_word);
+    let Some(first) = words.next() else { return };
+    let last = words.next_back().unwrap_or(first);
+
+    let mut text = tree.name(first).to_owned();
+    text.insert_str(text.len() - text.trim_start().len(), before);
+    tree.nodes[first].name = tree.store(&text);
+    let mut text = tree.name(last).to_owned();
+    text.insert_str(text.trim_end().len(), after);
+    tree.nodes[last].name = tree.store(&text);
+}
+
+fn write_script(tree: &mut Tree, id: NodeId) -> Fate {
+    let is_text = |inner| matches!(tree.role(inner), Role::Text | Role::Emphasis | Role::Generic);
+    if tree.descendants(id).len() > LARGEST_SCRIPT || !tree.descendants(id).all(is_text) {
+        return Fate::Keep;
+    }
+    let texts = tree.descendants(id).filter(|&inner| tree.role(inner) == Role::Text);
+    let script: String = texts.map(|inner| tree.name(inner)).collect();
+    let base = tree.name(id - 1).chars().next_back().filter(|_| tree.role(id - 1) == Role::Text);
+    let Some(base) = base.filter(|&c| c.is_alphanumeric() || c == ')') else { return Fate::Keep };
+
+    let starts_like_a_term = script.starts_with(|c: char| c.is_alphanumeric() || "+-−".contains(c));
+    let is_above = tree.role(id) == Role::Superscript;
+    let reads_right_unmarked = if is_above {
+        matches!(script.trim(), "st" | "nd" | "rd" | "th" | "er" | "re" | "e" | "TM")
+    } else {
+        // H2O
+        base.is_alphabetic() && script.trim().chars().all(char::is_numeric)
+    };
+    if !starts_like_a_term || reads_right_unmarked {
+        return Fate::Keep;
+    }
+    let space = if script.ends_with(' ') { " " } else { "" };
+    let written = format!("{}{}{space}", if is_above { '^' } else { '_' }, grouped(&script));
+    tree.nodes[id].role = Role::Text;
+    tree.nodes[id].name = tree.store(&written);
+    Fate::Fold
+}

@@ -1,0 +1,52 @@
+//! Gives a role to things that can be clicked or read but have none.
+
+use crate::text;
+use crate::tree::{Class, Flags, NodeId, Role, Span, Tree};
+
+/// A focusable box with more nodes than this is a scroller or a skip link's goal, not a target.
+const LARGEST_FOCUSABLE_TARGET: usize = 24;
+
+/// A wrapper with a listener, or a small one that takes focus, becomes a `clickable`. One with a
+/// name of its own becomes a group, or text when it is empty, so that the name is not lost with it.
+pub(super) fn mark_targets(tree: &mut Tree) {
+    for id in 1..tree.nodes.len() {
+        let node = &tree.nodes[id];
+        let is_bare = node.role.class() == Class::Wrapper
+            || matches!(node.role, Role::Paragraph | Role::Emphasis | Role::Code)
+            || matches!(node.role, Role::Deletion | Role::Superscript | Role::Subscript);
+        if !is_bare || node.role == Role::RowGroup {
+            continue;
+        }
+        if node.has(Flags::CLICKABLE) || (node.has(Flags::FOCUSABLE) && is_small_target(tree, id)) {
+            tree.nodes[id].role = Role::Clickable;
+        } else if node.role == Role::Generic && !node.name.is_empty() {
+            keep_name(tree, id);
+        }
+    }
+}
+
+fn is_small_target(tree: &Tree, id: NodeId) -> bool {
+    let is_plain = |inner: NodeId| {
+        matches!(tree.role(inner).class(), Class::Phrase | Class::Wrapper)
+            && !tree.nodes[inner].has(Flags::PREFORMATTED)
+    };
+    tree.descendants(id).len() <= LARGEST_FOCUSABLE_TARGET
+        && tree.descendants(id).all(is_plain)
+        && tree.subtree(id).any(|inner| !tree.name(inner).trim().is_empty())
+}
+
+fn keep_name(tree: &mut Tree, id: NodeId) {
+    if tree.descendants(id).len() > LARGEST_FOCUSABLE_TARGET {
+        tree.nodes[id].role = Role::Group;
+        return;
+    }
+    let content = tree.words(tree.descendants(id), usize::MAX);
+    if text::letters(&content).contains(&text::letters(tree.name(id))) && !content.is_empty() {
+        tree.nodes[id].name = Span::EMPTY;
+    } else if tree.is_leaf(id) {
+        // An icon drawn with styles.
+        tree.nodes[id].role = Role::Image;
+    } else {
+        tree.nodes[id].role = Role::Group;
+    }
+}

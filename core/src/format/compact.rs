@@ -1,0 +1,249 @@
+//! Compact text, line by line: Markdown with ARIA roles, one space of indentation a level.
+
+use super::Style;
+use super::inline::Writer;
+use crate::text::ELLIPSIS;
+use crate::tree::{Flags, NodeId, Role, Tree};
+
+pub(super) fn write(tree: &Tree, style: Style, more: Option<&str>) -> String {
+    let mut writer = Writer {
+        tree,
+        style,
+        out: String::with_capacity(tree.nodes.len() * 24),
+        marker: "",
+        line_start: 0,
+        in_table: false,
+        code_indent: None,
+        last_path: String::new(),
+    };
+    writer.block(0, 0);
+    if let Some(more) = more {
+        writer.start_line(0);
+        writer.out.extend([ELLIPSIS, " ", more]);
+    }
+    writer.trim_line();
+    writer.out
+}
+
+impl Writer<'_> {
+    fn trim_line(&mut self) {
+        self.out.truncate(self.out.trim_end_matches([' ', '\t']).len());
+    }
+
+    pub fn start_line(&mut self, indent: usize) {
+        if !self.out.is_empty() {
+            self.trim_line();
+            self.out.push('\n');
+        }
+        self.out.push_str(self.marker);
+        self.out.extend(std::iter::repeat_n(' ', indent));
+        self.line_start = self.out.len();
+    }
+
+    fn block(&mut self, id: NodeId, indent: usize) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let is_bare = !self.has_head(id);
+        match node.role {
+            _ if node.has(Flags::CONTEXT) => self.path(id, indent),
+            Role::Results | Role::Changes | Role::Match => self.blocks(id, indent),
+            Role::Added => self.change(id, "+ "),
+            Role::Removed => self.change(id, "- "),
+            Role::Changed => self.change(id, "~ "),
+            Role::Was => {
+                let marker = std::mem::take(&mut self.marker);
+                self.start_line(2);
+                self.out.push_str("was: ");
+                self.text(tree.name(id));
+                self.marker = marker;
+            }
+            Role::Notice => {
+                self.start_line(indent);
+                self.text(tree.name(id));
+            }
+            Role::Moved | Role::Focus => {
+                self.start_line(indent);
+                self.out.extend([node.role.word(), ": "]);
+                self.content(id);
+            }
+            Role::Page => {
+                self.start_line(indent);
+                self.head(id);
+                self.blocks(id, indent);
+            }
+            Role::Heading => {
+                self.start_line(indent);
+                self.out.extend(std::iter::repeat_n('#', node.level.into()));
+                self.out.push(' ');
+                self.labelled_content(id);
+            }
+            Role::Paragraph if node.has(Flags::PREFORMATTED) => self.code(id, indent),
+            Role::Paragraph => {
+                self.start_line(indent);
+                self.labelled_content(id);
+            }
+            Role::List | Role::DescriptionList if is_bare => self.blocks(id, indent),
+            Role::ListItem if !tree.is_leaf(id) => self.item(id, indent),
+            Role::Term | Role::Caption if is_bare => self.unlabelled(id, indent),
+            Role::Definition if is_bare => self.unlabelled(id, indent + 1),
+            Role::Row if !tree.is_leaf(id) && tree.is_flat_row(id) => {
+                self.start_line(indent);
+                if !is_bare {
+                    self.head(id);
+                    self.out.push_str(": ");
+                }
+                self.cells(id);
+            }
+            _ if tree.is_inline(id) => {
+                self.start_line(indent);
+                self.inline(id, true);
+            }
+            _ => self.container(id, indent),
+        }
+    }
+
+    fn container(&mut self, id: NodeId, indent: usize) {
+        self.start_line(indent);
+        self.head(id);
+        if self.tree.is_line(id) {
+            self.out.push_str(": ");
+            return self.content(id);
+        }
+        // A bare word could be page text.
+        if !self.has_head(id) {
+            self.out.push(':');
+        }
+        let in_table = self.in_table || self.tree.role(id).is_table();
+        let was_in_table = std::mem::replace(&mut self.in_table, in_table);
+        self.blocks(id, indent + 1);
+        self.in_table = was_in_table;
+    }
+
+    fn unlabelled(&mut self, id: NodeId, indent: usize) {
+        if self.tree.is_line(id) {
+            self.start_line(indent);
+            self.content(id);
+        } else {
+            self.blocks(id, indent);
+        }
+    }
+
+    fn blocks(&mut self, id: NodeId, indent: usize) {
+        self.run(id, id + 1, indent);
+    }
+
+    /// The children of `parent` from `first` on. Links with nothing between them share a line.
+    fn run(&mut self, parent: NodeId, first: NodeId, indent: usize) {
+        let tree = self.tree;
+        let is_menu = tree.role(parent) == Role::List
+            && tree.children(parent).all(|id| self.lone_link(id).is_some());
+        let mut follows_link = false;
+        for child in tree.siblings(first..tree.end(parent)) {
+            let link = self.lone_link(child).filter(|&link| link == child || is_menu);
+            match link {
+                Some(_) if follows_link => self.out.push(' '),
+                Some(_) => self.start_line(indent),
+                None => self.block(child, indent),
+            }
+            link.inspect(|&link| self.inline(link, false));
+            follows_link = link.is_some();
+        }
+    }
+
+    /// The link that a node is, or that is all of an unnumbered list item.
+    fn lone_link(&self, id: NodeId) -> Option<NodeId> {
+        let tree = self.tree;
+        let is_plain_item = tree.role(id) == Role::ListItem
+            && tree.end(id) == id + 2
+            && tree.value(id).is_empty()
+            && !self.has_head(id);
+        let link = if is_plain_item { id + 1 } else { id };
+        (tree.role(link) == Role::Link && tree.is_leaf(link)).then_some(link)
+    }
+
+    fn item(&mut self, id: NodeId, indent: usize) {
+        let tree = self.tree;
+        self.start_line(indent);
+        match tree.value(id) {
+            // After a change's marker, a dash would read as a second one.
+            "" if !self.marker.is_empty() && indent == 0 => {}
+            "" => self.out.push_str("- "),
+            number => {
+                self.text(number);
+                self.out.push(' ');
+            }
+        }
+        self.line_start = self.out.len();
+        if tree.is_line(id) {
+            return self.labelled_content(id);
+        }
+        let first = id + 1;
+        let mut rest = tree.end(first);
+        if self.has_head(id) {
+            self.head(id);
+            rest = first;
+        } else if tree.role(first) == Role::Paragraph && !tree.nodes[first].has(Flags::PREFORMATTED)
+        {
+            self.labelled_content(first);
+        } else if tree.is_inline(first) {
+            self.inline(first, true);
+        } else if tree.role(first) == Role::Heading {
+            self.out.extend(std::iter::repeat_n('#', tree.nodes[first].level.into()));
+            self.out.push(' ');
+            self.labelled_content(first);
+        } else {
+            rest = first;
+        }
+        self.run(id, rest, indent + 1);
+    }
+
+    /// Between fences, and one level in, so that no line of it starts where structure does.
+    fn code(&mut self, id: NodeId, indent: usize) {
+        self.start_line(indent);
+        self.out.push_str("```");
+        self.details(id);
+        self.start_line(indent + 1);
+        let was_in_table = std::mem::take(&mut self.in_table);
+        self.code_indent = Some(indent + 1);
+        self.content(id);
+        (self.code_indent, self.in_table) = (None, was_in_table);
+        self.start_line(indent);
+        self.out.push_str("```");
+    }
+
+    fn change(&mut self, id: NodeId, marker: &'static str) {
+        self.marker = marker;
+        self.blocks(id, 0);
+        self.marker = "";
+    }
+
+    /// Nested context nodes on one line: `in "Climate" (e4) > table (e9)`.
+    fn path(&mut self, mut id: NodeId, indent: usize) {
+        let tree = self.tree;
+        let before = self.out.len();
+        self.start_line(indent);
+        self.out.push_str("in");
+        loop {
+            if tree.role(id) != Role::Heading {
+                self.out.extend([" ", tree.nodes[id].role_word()]);
+            }
+            self.quoted(" ", tree.name(id));
+            self.out.push(' ');
+            self.reference(id);
+            if tree.is_leaf(id) || !tree.nodes[id + 1].has(Flags::CONTEXT) {
+                break;
+            }
+            self.out.push_str(" >");
+            id += 1;
+        }
+        if !tree.value(id).is_empty() {
+            self.out.extend([" ", tree.value(id)]);
+        }
+        let is_change = tree.role(0) == Role::Changes;
+        if !is_change && self.out[self.line_start..] == self.last_path {
+            self.out.truncate(before);
+        } else {
+            self.last_path = self.out[self.line_start..].to_owned();
+        }
+        self.blocks(id, indent + usize::from(!is_change));
+    }
+}

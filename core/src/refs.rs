@@ -1,0 +1,176 @@
+//! Numbering refs, printing them and looking them up.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::text;
+use crate::tree::{Class, Flags, Node, NodeId, RefStyle, Role, Tree};
+
+/// A long run of blocks is cut into about this many parts, none under [`SMALLEST_PART`] bytes.
+const PARTS_PER_PAGE: usize = 30;
+const SMALLEST_PART: usize = 1200;
+
+/// Stands in [`Extra::part_number`](crate::tree::Extra) until a number is given.
+pub(crate) const UNNUMBERED: u32 = u32::MAX;
+
+/// Decides which nodes show a ref, and where parts start.
+pub(crate) fn mark(tree: &mut Tree) {
+    for node in &mut tree.nodes {
+        let shows_ref = matches!(node.role.class(), Class::Control | Class::Landmark)
+            || node.role == Role::Heading
+            || node.has(Flags::CLICKABLE | Flags::FOCUSABLE);
+        node.flags.set(Flags::SHOWS_REF, shows_ref && !node.has(Flags::BY_LABEL));
+    }
+    mark_parts(tree);
+}
+
+/// Numbers what has no number yet, from `next` on, and returns the next free number. Printed refs
+/// come first, since a number under 1,000 is one token.
+pub(crate) fn number(tree: &mut Tree, mut next: u32) -> u32 {
+    let mut take = || {
+        next = next.saturating_add(1);
+        next - 1
+    };
+    for node in tree.nodes.iter_mut().filter(|node| node.has(Flags::SHOWS_REF)) {
+        if node.ref_number == 0 {
+            node.ref_number = take();
+        }
+    }
+    for node in &mut tree.nodes {
+        if node.ref_number == 0 && is_openable(node) {
+            node.ref_number = take();
+        }
+        if node.part_number() == UNNUMBERED {
+            node.extra_mut().part_number = take();
+        }
+    }
+    next
+}
+
+/// Blocks have a ref even where a snapshot prints none, for outlines, matches and diffs to use.
+fn is_openable(node: &Node) -> bool {
+    node.role.class() == Class::Block && !node.role.is_cell() && !node.has(Flags::BY_LABEL)
+}
+
+/// Parts give an outline a way into content that has no headings: whatever lies directly in the
+/// page before its first heading, and every long run of blocks.
+fn mark_parts(tree: &mut Tree) {
+    let mut bytes_before = Vec::with_capacity(tree.nodes.len() + 1);
+    let mut total = 0;
+    for node in &tree.nodes {
+        bytes_before.push(total);
+        total += node.name.len() + node.value.len() + 4;
+    }
+    bytes_before.push(total);
+    let size = |range: Range<NodeId>| bytes_before[range.end] - bytes_before[range.start];
+    let part_size = (total / PARTS_PER_PAGE).max(SMALLEST_PART);
+
+    let mut starts = Vec::new();
+    let mut parent = 0;
+    while parent < tree.nodes.len() {
+        if parent != 0 && (size(tree.subtree(parent)) < 2 * part_size || tree.is_unit(parent)) {
+            parent = tree.end(parent);
+            continue;
+        }
+        let mut covered_until = if parent == 0 { 0 } else { tree.end(parent) };
+        let mut run_start = parent + 1;
+        for stop in
+            tree.children(parent).filter(|&id| tree.is_signpost(id)).chain([tree.end(parent)])
+        {
+            let is_long = size(run_start..stop) >= 2 * part_size;
+            let is_one_block = run_start < stop && tree.end(run_start) == stop;
+            if (is_long && !is_one_block) || (run_start < stop && run_start >= covered_until) {
+                let mut start = run_start;
+                starts.push(start);
+                for id in tree.siblings(run_start..stop).filter(|_| is_long) {
+                    if size(start..id) >= part_size && size(id..stop) >= part_size / 2 {
+                        start = id;
+                        starts.push(id);
+                    }
+                }
+            }
+            if stop < tree.end(parent) {
+                run_start = tree.end(stop);
+                if tree.role(stop) == Role::Heading && stop >= covered_until {
+                    covered_until = tree.section(stop).end;
+                }
+            }
+        }
+        parent += 1;
+    }
+    for id in starts {
+        tree.nodes[id].extra_mut().part_number = UNNUMBERED;
+    }
+}
+
+impl RefStyle {
+    fn letter(self) -> char {
+        match self {
+            Self::Own => 'e',
+            Self::Upstream => 's',
+        }
+    }
+
+    /// Appends the node's ref, such as `e12`.
+    pub(crate) fn write(self, node: &Node, out: &mut String) {
+        match node.upstream_ref() {
+            "" => {
+                let _ = write!(out, "{}{}", self.letter(), node.ref_number);
+            }
+            upstream => out.push_str(upstream),
+        }
+    }
+}
+
+impl Tree {
+    /// The node's ref, if it has one.
+    pub fn reference(&self, id: NodeId) -> Option<String> {
+        let node = &self.nodes[id];
+        (node.ref_number != 0).then(|| {
+            let mut reference = String::new();
+            self.ref_style.write(node, &mut reference);
+            reference
+        })
+    }
+}
+
+/// What a ref stands for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Target {
+    Node(NodeId),
+    /// The part that starts at this node.
+    Part(NodeId),
+}
+
+/// Finds a ref, also as a model may copy it: `(e12)`, `[ref=e12]`, `@e12`. Numbers below `next`
+/// have been given out before.
+pub(crate) fn look_up(tree: &Tree, written: &str, next: u32) -> Result<Target> {
+    let bare = written.trim().trim_matches(['(', ')', '[', ']', '@']);
+    let bare = bare.strip_prefix("ref=").or(bare.strip_prefix("uid=")).unwrap_or(bare);
+    let digits = bare.strip_prefix(tree.ref_style.letter());
+    let number =
+        digits.filter(|digits| !digits.starts_with(['+', '0'])).and_then(|d| d.parse().ok());
+    for (id, node) in tree.nodes.iter().enumerate().filter(|_| !bare.is_empty()) {
+        if number == Some(node.ref_number) || node.upstream_ref() == bare {
+            return Ok(Target::Node(id));
+        }
+        if number == Some(node.part_number()) {
+            return Ok(Target::Part(id));
+        }
+    }
+    let shown = text::shorten(bare, 40);
+    let shown = shown.escape_debug();
+    Err(if number.is_some_and(|number: u32| number < next) {
+        let cause = "its element was removed or replaced, or the page navigated";
+        Error::new(
+            ErrorKind::StaleRef,
+            format!("ref {shown} is stale: {cause}; take a new snapshot"),
+        )
+    } else {
+        let message = format!(
+            "this page has no ref \"{shown}\"; use one from a snapshot, an outline or find"
+        );
+        Error::new(ErrorKind::UnknownRef, message)
+    })
+}

@@ -1,0 +1,159 @@
+//! One distilled page, and the ways to look at it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::options::{DiffOptions, FindOptions, OutlineOptions, RenderOptions};
+use crate::page::Page;
+use crate::refs::{self, Target};
+use crate::tree::{Flags, Role, Tree};
+use crate::view::{self, View};
+use crate::{distill, input, saved};
+
+/// A page at one moment, distilled. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) page: Arc<Page>,
+}
+
+/// What a ref stands for in the browser.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Element {
+    /// The role, as compact text prints it.
+    pub role: String,
+    /// The accessible name, or the opening words of a block that has none.
+    pub name: String,
+    /// A link's whole target, or the address of a page or frame.
+    pub url: Option<String>,
+    /// CDP's `backendNodeId`. Another tool's snapshot has none.
+    pub backend_node_id: Option<u32>,
+    /// CDP's id of the frame that holds the element.
+    pub frame_id: Option<String>,
+    /// x, y, width and height in CSS pixels within that frame's document, if the capture has them.
+    pub bounds: Option<[f32; 4]>,
+}
+
+/// How much distilling removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Stats {
+    /// Nodes in the input.
+    pub input_nodes: usize,
+    /// Nodes in the distilled tree.
+    pub nodes: usize,
+    /// Refs that the whole snapshot prints.
+    pub refs: usize,
+}
+
+const LONGEST_BLOCK_NAME: usize = 200;
+
+impl Snapshot {
+    /// Reads a result of `Accessibility.getFullAXTree`, a capture file, a saved snapshot or another
+    /// tool's snapshot text, within the default [`Limits`].
+    pub fn parse(input: impl AsRef<[u8]>) -> Result<Self> {
+        Self::parse_with(input, &Limits::default())
+    }
+
+    /// As [`Snapshot::parse`], within other limits.
+    pub fn parse_with(input: impl AsRef<[u8]>, limits: &Limits) -> Result<Self> {
+        let input = input.as_ref();
+        if saved::is_saved(input) {
+            return saved::read(input, limits).map(Self::from_page);
+        }
+        input::read(input, limits).map(Self::from_tree)
+    }
+
+    pub(crate) fn from_tree(raw: Tree) -> Self {
+        let mut tree = distill::distill(raw);
+        refs::mark(&mut tree);
+        let next_ref = refs::number(&mut tree, 1);
+        Self::from_page(Page::new(tree, next_ref))
+    }
+
+    pub(crate) fn from_page(page: Page) -> Self {
+        Self { page: Arc::new(page) }
+    }
+
+    /// The snapshot in a versioned form that [`Snapshot::parse`] reads back, with the same refs.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        saved::write(&self.page)
+    }
+
+    /// The page's title.
+    pub fn title(&self) -> &str {
+        self.page.tree.name(0)
+    }
+
+    /// The page's address, or an empty string if the input has none.
+    pub fn url(&self) -> &str {
+        self.page.tree.url(0)
+    }
+
+    /// Counts of nodes and refs.
+    pub fn stats(&self) -> Stats {
+        let tree = &self.page.tree;
+        let refs = tree.nodes.iter().filter(|node| node.has(Flags::SHOWS_REF)).count();
+        Stats { input_nodes: tree.input_nodes, nodes: tree.nodes.len(), refs }
+    }
+
+    /// The whole page, or the piece that the options select.
+    pub fn render(&self, options: &RenderOptions) -> Result<View> {
+        view::render(&self.page, options)
+    }
+
+    /// A table of contents, with the ref and size of each entry.
+    pub fn outline(&self, options: &OutlineOptions) -> Result<View> {
+        view::outline(&self.page, options.output(&options.cursor))
+    }
+
+    /// The best matches for an exact string or a plain question. No match is not an error: the
+    /// view says so, and its [`View::matches`] are empty.
+    pub fn find(&self, query: &str, options: &FindOptions) -> Result<View> {
+        view::find(&self.page, query, options)
+    }
+
+    /// What changed from this page to a later one, with the later one's refs.
+    pub fn diff(&self, later: &Self, options: &DiffOptions) -> Result<View> {
+        view::diff(&self.page, &later.page, options.output(&options.cursor))
+    }
+
+    /// Maps a ref such as `e12` to its element.
+    pub fn resolve(&self, reference: &str) -> Result<Element> {
+        let tree = &self.page.tree;
+        let present = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let (id, role, name) = match self.page.look_up(reference)? {
+            Target::Part(id) => {
+                (id, Role::Part.word(), tree.words(tree.part(id), LONGEST_BLOCK_NAME))
+            }
+            Target::Node(id) => {
+                let name =
+                    present(tree.name(id)).unwrap_or_else(|| tree.label(id, LONGEST_BLOCK_NAME));
+                (id, tree.nodes[id].role_word(), name)
+            }
+        };
+        let node = &tree.nodes[id];
+        let document = tree.documents.get(usize::from(node.document));
+        Ok(Element {
+            role: role.to_owned(),
+            name,
+            url: present(tree.url(id)),
+            backend_node_id: (node.backend_id != 0).then_some(node.backend_id),
+            frame_id: document.and_then(|document| present(&document.frame_id)),
+            bounds: node.extra.as_ref().and_then(|extra| extra.bounds),
+        })
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Snapshot");
+        fields.field("title", &self.title()).field("url", &self.url()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! Removing nodes from a tree in place.
+
+use super::{NodeId, Tree};
+
+/// What becomes of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Keep,
+    /// It stays and its descendants go.
+    Fold,
+    /// It goes and its children take its place.
+    Splice,
+    /// It goes with its descendants.
+    Drop,
+}
+
+impl Tree {
+    /// Asks for each node's fate in document order, then applies them all. So `decide` always
+    /// sees the old shape. It is not asked about the root, nor about nodes that are already gone.
+    pub fn rewrite(&mut self, mut decide: impl FnMut(&mut Self, NodeId) -> Fate) {
+        let mut fates = Vec::new();
+        let mut id = 1;
+        while id < self.nodes.len() {
+            let fate = decide(self, id);
+            if fate != Fate::Keep && !(fate == Fate::Fold && self.is_leaf(id)) {
+                fates.push((id, fate));
+            }
+            id = if matches!(fate, Fate::Fold | Fate::Drop) { self.end(id) } else { id + 1 };
+        }
+        if !fates.is_empty() {
+            self.apply(fates);
+        }
+    }
+
+    fn apply(&mut self, fates: Vec<(NodeId, Fate)>) {
+        let count = self.nodes.len();
+        let mut fates = fates.into_iter().peekable();
+        // Each open node's old end and new index.
+        let mut open: Vec<(NodeId, NodeId)> = vec![(count, 0)];
+        let (mut from, mut to) = (1, 1);
+        loop {
+            while let Some((_, id)) = open.pop_if(|(end, _)| *end <= from) {
+                self.nodes[id].end = to as u32;
+            }
+            let Some(&(_, parent)) = open.last() else { break };
+            let fate = fates.next_if(|(id, _)| *id == from).map_or(Fate::Keep, |(_, fate)| fate);
+            let end = self.end(from);
+            if matches!(fate, Fate::Keep | Fate::Fold) {
+                self.nodes.swap(to, from);
+                self.nodes[to].parent = parent as u32;
+                open.push((end, to));
+                to += 1;
+            }
+            from = if matches!(fate, Fate::Fold | Fate::Drop) { end } else { from + 1 };
+        }
+        self.nodes.truncate(to);
+    }
+}

@@ -1,0 +1,241 @@
+//! Writes each hit as a piece of the page that can be used alone.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+
+use super::Match;
+use super::index::Index;
+use super::query::Query;
+use super::rank::Hit;
+use crate::page::Page;
+use crate::tree::{Builder, Flags, Node, NodeId, Role, Tree};
+use crate::view::rows::{RowCut, header_row};
+
+/// A shorter sentence is shown with its neighbours.
+const SHORT_SENTENCE: usize = 110;
+/// The most text on each side of a match in a sentence.
+const MARGIN: usize = 200;
+/// A line up to this long may be a label, whose meaning is in the blocks after it.
+const LABEL: usize = 70;
+const SEQUEL_BYTES: usize = 110;
+const SEQUEL_BLOCKS: usize = 3;
+/// Only the best few hits get the blocks after them.
+const HITS_WITH_SEQUEL: usize = 2;
+const MATCH_TEXT: usize = 600;
+
+/// The hits' tree, and the hit behind each of its matches.
+pub(super) struct Excerpts<'a> {
+    page: &'a Page,
+    index: &'a Index,
+    query: &'a Query,
+    pub out: Builder,
+    is_shown: Vec<bool>,
+    pub written: Vec<(NodeId, Hit)>,
+}
+
+impl<'a> Excerpts<'a> {
+    pub fn new(page: &'a Page, query: &'a Query) -> Self {
+        let index = page.index();
+        let out = Builder::view(&page.tree, Role::Results);
+        Self {
+            page,
+            index,
+            query,
+            out,
+            is_shown: vec![false; index.units.len()],
+            written: Vec::new(),
+        }
+    }
+
+    pub fn write_all(&mut self, hits: Vec<Hit>) {
+        let (tree, units) = (&self.page.tree, &self.index.units);
+        let label = |hit: &Hit| (tree.role(units[hit.unit].node), tree.name(units[hit.unit].node));
+        let mut twins: HashMap<_, usize, RandomState> = HashMap::default();
+        hits.iter().for_each(|hit| *twins.entry(label(hit)).or_default() += 1);
+        for hit in hits {
+            if !self.is_shown[hit.unit] {
+                let id = self.out.open(Node::new(Role::Match));
+                self.write(&hit, twins[&label(&hit)] > 1);
+                while self.out.depth() > 1 {
+                    self.out.close();
+                }
+                self.written.push((id, hit));
+            }
+        }
+    }
+
+    fn write(&mut self, hit: &Hit, has_twin: bool) {
+        let (tree, id) = (&self.page.tree, self.index.units[hit.unit].node);
+        for place in self.page.path(self.page.place(id)) {
+            self.out.open_context(tree, place);
+        }
+        if self.page.place(id) == 0 && tree.nodes[id].ref_number == 0 {
+            self.out.open_context(tree, 0);
+        }
+        let is_control = tree.role(id).is_control() && tree.is_inline(id);
+        let item = tree.ancestors(id).find(|&outer| tree.role(outer).is_item());
+        match item.filter(|&item| is_control && item > self.page.place(id)) {
+            Some(item) => _ = self.out.open_context(tree, item),
+            None if is_control && (has_twin || tree.name(id).is_empty()) => self.write_lead(id),
+            None => {}
+        }
+
+        let span = self.index.flat.span(tree.subtree(id));
+        let (copy, is_whole) = if tree.is_flat_row(id) {
+            self.write_row(id, hit)
+        } else if id != 0 && (tree.is_unit(id) || self.index.units[hit.unit].span == span) {
+            let window = self.window(hit, span.clone());
+            self.mark_shown(window.clone());
+            (self.index.flat.copy_window(tree, id, &window, &mut self.out), window == span)
+        } else {
+            let entry = self.out.entry(tree, id, MARGIN);
+            (self.out.leaf(entry.hiding(self.page.sizes().tokens(tree.subtree(id)))), true)
+        };
+        let has_ref = self.out.tree.nodes[copy..].iter().any(|node| node.has(Flags::SHOWS_REF));
+        if (!is_whole || !has_ref) && tree.nodes[id].ref_number != 0 {
+            self.out.tree.nodes[copy].flags |= Flags::SHOWS_REF;
+        }
+        let is_label = matches!(tree.role(id), Role::Heading | Role::Term)
+            || (matches!(tree.role(id), Role::Paragraph | Role::Link) && span.len() <= LABEL);
+        if is_label && self.written.len() < HITS_WITH_SEQUEL {
+            self.write_sequel(id);
+        }
+    }
+
+    /// The sentence, grown by its neighbours when short and trimmed when long.
+    fn window(&self, hit: &Hit, line: Range<usize>) -> Range<usize> {
+        let (flat, units) = (&self.index.flat, &self.index.units);
+        let sentence = &units[hit.unit].span;
+        let mut window = sentence.start..sentence.end.max(hit.spot.end).min(line.end);
+        if self.page.tree.is_select(units[hit.unit].node) && line.len() > window.len() {
+            return flat.around(hit.spot.clone(), LABEL / 2, line);
+        }
+        if window.len() < SHORT_SENTENCE {
+            window = flat.around(window, SHORT_SENTENCE / 2, line);
+        }
+        let spot = hit.spot.start.clamp(window.start, window.end)
+            ..hit.spot.end.clamp(window.start, window.end);
+        flat.around(spot, MARGIN, window)
+    }
+
+    fn write_row(&mut self, row: NodeId, hit: &Hit) -> (NodeId, bool) {
+        let (tree, flat) = (&self.page.tree, &self.index.flat);
+        let matching = |id: NodeId| {
+            let words = self.index.words_in(flat.span(tree.subtree(id))).iter();
+            words
+                .filter(|word| self.query.matches[word.term as usize].is_some())
+                .map(|word| word.span())
+        };
+        let header = header_row(tree, row);
+        let columns = header.into_iter().flat_map(|header| tree.children(header).enumerate());
+        let wanted: Vec<usize> = columns
+            .filter(|&(_, cell)| matching(cell).next().is_some())
+            .map(|(at, _)| at)
+            .take(8)
+            .collect();
+        let mut spots: Vec<Range<usize>> =
+            std::iter::once(hit.spot.clone()).chain(matching(row).take(8)).collect();
+        // A row's buttons are what one acts on after finding it.
+        let is_action = |&id: &NodeId| {
+            tree.role(id).is_control()
+                && tree.role(id) != Role::Link
+                && !tree.nodes[id].has(Flags::BY_LABEL)
+        };
+        spots.extend(
+            tree.descendants(row).filter(is_action).take(4).map(|id| flat.span(id..id + 1)),
+        );
+
+        let cut = RowCut::new(tree, flat, row, &spots, &wanted);
+        header.inspect(|&header| cut.write_header(tree, header, &mut self.out));
+        (cut.write(tree, flat, &mut self.out), cut.is_whole)
+    }
+
+    /// The text before a control that has twins: its card's title and last line.
+    fn write_lead(&mut self, control: NodeId) {
+        let tree = &self.page.tree;
+        let before =
+            std::iter::successors(tree.previous_sibling(control), |&id| tree.previous_sibling(id));
+        let is_twin =
+            |id: NodeId| tree.role(id) == tree.role(control) && tree.name(id) == tree.name(control);
+        let mut lead = Vec::new();
+        for id in before
+            .take(SEQUEL_BLOCKS + 1)
+            .take_while(|&id| !is_twin(id) && id != self.page.place(control))
+        {
+            if tree.is_line(id) || tree.role(id) == Role::Link {
+                lead.push(id);
+            }
+        }
+        for id in lead.into_iter().rev() {
+            self.write_opening(id, LABEL);
+        }
+    }
+
+    /// What a heading, a term or a short label introduces.
+    fn write_sequel(&mut self, label: NodeId) {
+        let tree: &Tree = &self.page.tree;
+        let mut room = SEQUEL_BYTES;
+        let mut follows_control = false;
+        for id in tree.next_siblings(label).take(SEQUEL_BLOCKS) {
+            let is_control = tree.role(id).is_control();
+            let starts_anew = matches!(tree.role(id), Role::Heading | Role::Term)
+                || (follows_control && !is_control)
+                || (tree.role(id) == Role::Link && tree.role(label) == Role::Link);
+            if starts_anew
+                || room < SEQUEL_BYTES / 3
+                || self.is_shown[self.index.unit_at(self.index.flat.start(id))]
+            {
+                break;
+            }
+            if !tree.is_unit(id) {
+                let entry = self.out.entry(tree, id, LABEL);
+                self.out.leaf(entry.hiding(self.page.sizes().tokens(tree.subtree(id))));
+                break;
+            }
+            room = room.saturating_sub(self.write_opening(id, room));
+            follows_control = is_control;
+        }
+    }
+
+    /// Returns how many bytes it wrote.
+    fn write_opening(&mut self, id: NodeId, bytes: usize) -> usize {
+        let (tree, flat) = (&self.page.tree, &self.index.flat);
+        let span = flat.span(tree.subtree(id));
+        let window = flat.around(span.start..span.start, bytes, span);
+        flat.copy_window(tree, id, &window, &mut self.out);
+        self.mark_shown(window.clone());
+        window.len()
+    }
+
+    fn mark_shown(&mut self, window: Range<usize>) {
+        let units = self.index.units.iter().enumerate().skip(self.index.unit_at(window.start));
+        for (number, unit) in units.take_while(|(_, unit)| unit.span.start < window.end) {
+            self.is_shown[number] |= window.start <= unit.span.start && unit.span.end <= window.end;
+        }
+    }
+}
+
+/// A hit as data. It names the control that matched, or else the block.
+pub(super) fn describe(page: &Page, hit: &Hit) -> Match {
+    let (tree, index) = (&page.tree, page.index());
+    let unit = &index.units[hit.unit];
+    let inner = index.flat.node_at(hit.spot.start).clamp(unit.node, tree.end(unit.node) - 1);
+    let mut outwards = std::iter::once(inner).chain(tree.ancestors(inner));
+    let is_target = |&id: &NodeId| {
+        tree.nodes[id].has(Flags::SHOWS_REF) || (id <= unit.node && tree.nodes[id].ref_number != 0)
+    };
+    let id = outwards.find(is_target).unwrap_or(0);
+    let window = index.flat.around(hit.spot.clone(), MATCH_TEXT / 2, unit.span.clone());
+    let label = |place: NodeId| Some(tree.label(place, LABEL)).filter(|label| !label.is_empty());
+    let path = page.path(page.place(unit.node)).into_iter();
+    Match {
+        reference: tree.reference(id).unwrap_or_default(),
+        role: tree.nodes[id].role_word().to_owned(),
+        text: index.flat.text[window].trim().to_owned(),
+        path: path
+            .map(|place| label(place).unwrap_or_else(|| tree.nodes[place].role_word().to_owned()))
+            .collect(),
+    }
+}

@@ -1,0 +1,179 @@
+//! Ranked search: the few lines that answer a question.
+
+mod excerpt;
+mod index;
+mod query;
+mod rank;
+pub(super) mod words;
+
+use regex_lite::RegexBuilder;
+use serde::Serialize;
+
+pub(crate) use index::Index;
+
+use self::excerpt::Excerpts;
+use self::query::Query;
+use self::rank::Hit;
+use super::{View, ViewKind, budget};
+use crate::distill;
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::FindOptions;
+use crate::page::Page;
+use crate::text;
+use crate::tree::{Class, NodeId, Role};
+
+const DEFAULT_BUDGET: usize = 300;
+const SUGGESTIONS: usize = 4;
+/// Matching takes time in proportion to the text times this.
+const LARGEST_REGEX: usize = 256 << 10;
+
+/// One match of a search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Match {
+    /// The ref of the control that matched, or else of the block.
+    #[serde(rename = "ref")]
+    pub reference: String,
+    /// The role behind that ref.
+    pub role: String,
+    /// The sentence, row or name that matched, as plain text.
+    pub text: String,
+    /// The heading or landmark that it lies in, outermost first.
+    pub path: Vec<String>,
+}
+
+pub(crate) fn find(page: &Page, text: &str, options: &FindOptions) -> Result<View> {
+    let role = options.role.as_deref().map(role_named).transpose()?;
+    let wanted = if options.regex {
+        text.to_owned()
+    } else {
+        distill::cleaned(text, false).trim().to_owned()
+    };
+    let query = Query::new(if options.regex { "" } else { &wanted }, page.index());
+    let hits = search(page, &wanted, &query, options.regex, role)?;
+
+    let mut excerpts = Excerpts::new(page, &query);
+    if let Some(notice) = notice(page, &query, &hits, role) {
+        excerpts.out.text(Role::Notice, &notice);
+    }
+    excerpts.write_all(hits);
+    let mut output = options.output(&options.cursor);
+    output.max_tokens.get_or_insert(DEFAULT_BUDGET);
+    let tree = excerpts.out.finish();
+    let budget::Fitted { mut view, nodes } = budget::fit(ViewKind::Find, page, &tree, output)?;
+    let is_shown = |id: NodeId| id < nodes.end && tree.end(id) > nodes.start;
+    // A budget that holds only the notice has still found something.
+    let shown = excerpts
+        .written
+        .iter()
+        .enumerate()
+        .filter(|(at, (id, _))| is_shown(*id) || (*at == 0 && nodes.start == 0));
+    view.matches = shown.map(|(_, (_, hit))| excerpt::describe(page, hit)).collect();
+    Ok(view)
+}
+
+fn search(
+    page: &Page,
+    wanted: &str,
+    query: &Query,
+    is_regex: bool,
+    role: Option<Role>,
+) -> Result<Vec<Hit>> {
+    let index = page.index();
+    let accepts = |hit: &mut Hit| role.is_none_or(|role| narrow_to_role(page, hit, role, query));
+    let mut hits = if wanted.is_empty() {
+        let message = "the query is empty; pass words to look for, or a role to list";
+        let role = role.ok_or_else(|| Error::new(ErrorKind::InvalidArgument, message))?;
+        let of_role = (0..page.tree.nodes.len()).filter(|&id| page.tree.role(id) == role);
+        let hit = |id: NodeId| Hit::at(index.unit_of(&page.tree, id), index.flat.span(id..id + 1));
+        let mut hits: Vec<Hit> = of_role.map(hit).collect();
+        hits.dedup_by_key(|hit| hit.unit);
+        return Ok(hits);
+    } else if is_regex {
+        let regex = RegexBuilder::new(wanted).size_limit(LARGEST_REGEX).build().map_err(|cause| {
+            let message = format!("the regular expression cannot be used: {cause}; fix it, or search for plain words");
+            Error::new(ErrorKind::InvalidArgument, message)
+        })?;
+        rank::by_regex(index, &regex)
+    } else {
+        return Ok(rank::by_query(page, wanted, query, accepts));
+    };
+    hits.retain_mut(accepts);
+    Ok(hits)
+}
+
+fn role_named(name: &str) -> Result<Role> {
+    let role = [name.to_owned(), name.to_ascii_lowercase()]
+        .map(|name| Role::from_name(name.trim().as_bytes()))
+        .into_iter()
+        .find(|&role| {
+            role != Role::Unknown && !matches!(role.class(), Class::Wrapper | Class::Math)
+        });
+    role.ok_or_else(|| {
+        let shown = text::shorten(name, 40);
+        let message = format!(
+            "there is no role \"{}\"; use one as snapshots print it, such as button, link, textbox, heading or table",
+            shown.escape_debug()
+        );
+        Error::new(ErrorKind::InvalidArgument, message)
+    })
+}
+
+/// Whether the hit lies in an element of this role. If only a lesser match does, the hit moves there.
+fn narrow_to_role(page: &Page, hit: &mut Hit, role: Role, query: &Query) -> bool {
+    let (tree, index) = (&page.tree, page.index());
+    let unit = &index.units[hit.unit];
+    let is_in_role = |spot: &std::ops::Range<usize>| {
+        let id = index.flat.node_at(spot.start).max(unit.node);
+        std::iter::once(id).chain(tree.ancestors(id)).any(|outer| tree.role(outer) == role)
+    };
+    let words = index.words[unit.words.clone()].iter();
+    let others =
+        words.filter(|word| query.matches[word.term as usize].is_some()).map(|word| word.span());
+    // A row or an item stands for its buttons and fields: "Anvil" finds its Remove button.
+    let is_owner = tree.role(unit.node).is_item() && role.is_control() && role != Role::Link;
+    let owned = tree.descendants(unit.node).filter(|&id| is_owner && tree.role(id) == role);
+    let spot = std::iter::once(hit.spot.clone()).chain(others).find(is_in_role);
+    let spot = spot.or_else(|| owned.map(|id| index.flat.span(id..id + 1)).next());
+    spot.map(|spot| hit.spot = spot).is_some()
+}
+
+/// Says that nothing matched, or that most of the query's words are not on the page.
+fn notice(page: &Page, query: &Query, hits: &[Hit], role: Option<Role>) -> Option<String> {
+    let missing: Vec<&str> = (query.terms.iter())
+        .filter(|term| !term.is_on_page && term.roles.is_empty())
+        .map(|term| term.word.as_str())
+        .collect();
+    if !hits.is_empty() {
+        let is_partial = missing.len() * 2 > query.terms.len() && missing.len() < query.terms.len();
+        return is_partial
+            .then(|| format!("not on the page: {}", text::shorten(&missing.join(", "), 60)));
+    }
+    let mut notice = String::from("no match");
+    if let Some(role) = role {
+        notice.extend([" with the role ", role.word()]);
+    }
+    let nearest = nearest_words(page.index(), &missing);
+    if !nearest.is_empty() {
+        notice.extend(["; nearest words: ", &nearest.join(", ")]);
+    }
+    Some(notice)
+}
+
+fn nearest_words<'a>(index: &'a Index, missing: &[&str]) -> Vec<&'a str> {
+    let mut near: Vec<(f64, &str)> = Vec::new();
+    for word in missing.iter().filter(|word| word.len() <= 32).take(SUGGESTIONS) {
+        let edits = word.chars().count().div_ceil(2);
+        let terms = index.terms().filter(|term| query::is_within(edits, word, term));
+        near.extend(terms.map(|term| (strsim::jaro_winkler(word, term), term)));
+    }
+    near.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(other.1)));
+    let mut words = Vec::new();
+    for (_, term) in near {
+        if words.len() < SUGGESTIONS && !words.contains(&term) {
+            words.push(term);
+        }
+    }
+    words
+}

@@ -1,0 +1,135 @@
+//! Views select from a page, fit what they selected into a budget, and format it.
+
+mod budget;
+mod cursor;
+mod diff;
+pub(crate) mod find;
+mod flat;
+mod interactive;
+mod outline;
+mod render;
+mod rows;
+mod slice;
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use serde::Serialize;
+
+pub use diff::{Change, ChangeKind};
+pub(crate) use diff::{diff, diff_observed};
+pub use find::Match;
+pub(crate) use find::find;
+pub(crate) use outline::{OUTLINE_BUDGET, outline};
+pub(crate) use render::{render, whole_within};
+
+use crate::error::Result;
+use crate::format::Style;
+use crate::options::Output;
+use crate::page::Page;
+use crate::tokens::{Encoding, count_tokens};
+
+/// Text to show an agent.
+#[derive(Clone, Debug)]
+pub struct View {
+    kind: ViewKind,
+    text: String,
+    cursor: Option<String>,
+    encoding: Encoding,
+    tokens: OnceLock<usize>,
+    matches: Vec<Match>,
+    changes: Vec<Change>,
+}
+
+/// What a view shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ViewKind {
+    /// The page, or a piece of it.
+    Snapshot,
+    /// A table of contents.
+    Outline,
+    /// Matches of a query.
+    Find,
+    /// What changed.
+    Diff,
+    /// That nothing changed.
+    Unchanged,
+}
+
+impl ViewKind {
+    /// The kind's name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Snapshot => "snapshot",
+            Self::Outline => "outline",
+            Self::Find => "find",
+            Self::Diff => "diff",
+            Self::Unchanged => "unchanged",
+        }
+    }
+}
+
+impl View {
+    fn new(kind: ViewKind, text: String, cursor: Option<String>, encoding: Encoding) -> Self {
+        let (matches, changes) = (Vec::new(), Vec::new());
+        Self { kind, text, cursor, encoding, tokens: OnceLock::new(), matches, changes }
+    }
+
+    /// What this view shows.
+    pub fn kind(&self) -> ViewKind {
+        self.kind
+    }
+
+    /// The text, without a final line break.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Takes the text without copying it.
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
+    /// The exact tokens of the text, counted when first asked for. Fails only when the encoding's
+    /// vocabulary is missing.
+    pub fn tokens(&self) -> Result<usize> {
+        if let Some(&tokens) = self.tokens.get() {
+            return Ok(tokens);
+        }
+        count_tokens(&self.text, self.encoding).map(|tokens| *self.tokens.get_or_init(|| tokens))
+    }
+
+    /// What continues this view, if its budget cut it.
+    pub fn cursor(&self) -> Option<&str> {
+        self.cursor.as_deref()
+    }
+
+    /// The matches that a [`ViewKind::Find`] view shows, best first.
+    pub fn matches(&self) -> &[Match] {
+        &self.matches
+    }
+
+    /// The changes that a [`ViewKind::Diff`] view shows.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+}
+
+impl fmt::Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl Output<'_> {
+    fn style<'a>(&self, page: &'a Page) -> Style<'a> {
+        Style { format: self.format, urls: self.urls, page_url: page.tree.url(0) }
+    }
+
+    /// A token is at least a byte, so short text needs no vocabulary.
+    pub(crate) fn fits(&self, text: &str, budget: usize) -> Result<bool> {
+        Ok(text.len() <= budget || count_tokens(text, self.encoding)? <= budget)
+    }
+}
