@@ -23,6 +23,7 @@
 //! An [`Observer`] follows one tab over time. The crate does no I/O, reads no clock and starts no
 //! thread. The features `o200k` and `cl100k` each build in one token vocabulary.
 
+mod capture;
 mod distill;
 mod error;
 mod format;
@@ -39,6 +40,7 @@ mod tokens;
 mod tree;
 mod view;
 
+pub use capture::{FrameOwner, FrameRoute, PageReader, ReaderOptions, Request};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 #[doc(hidden)]

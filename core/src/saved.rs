@@ -14,12 +14,18 @@ const VERSION: u32 = 1;
 const OPENING: &[u8] = br#"{"axsnapSnapshot":"#;
 
 /// Flags by the names that files use. These never change, whatever the bits do.
-const FLAG_NAMES: [(Flags, &str); 5] = [
+const FLAG_NAMES: [(Flags, &str); 11] = [
     (Flags::SHOWS_REF, "showsRef"),
     (Flags::BY_LABEL, "byLabel"),
     (Flags::PREFORMATTED, "preformatted"),
     (Flags::SPANNED, "spanned"),
     (Flags::EDITABLE, "editable"),
+    (Flags::FOCUSABLE, "focusable"),
+    (Flags::LABELLED, "labelled"),
+    (Flags::CLICKABLE, "clickable"),
+    (Flags::BLOCK, "block"),
+    (Flags::INLINE, "inline"),
+    (Flags::SECRET, "secret"),
 ];
 
 #[derive(Deserialize)]
@@ -42,10 +48,11 @@ struct File<'a> {
     tree: Vec<Entry<'a>>,
 }
 
+/// One node. Capture files hold the same.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Entry<'a> {
-    depth: usize,
+pub(crate) struct Entry<'a> {
+    pub depth: usize,
     #[serde(borrow)]
     role: Cow<'a, str>,
     #[serde(borrow, skip_serializing_if = "is_default")]
@@ -76,6 +83,10 @@ struct Entry<'a> {
     range: Option<(f32, f32)>,
     #[serde(skip_serializing_if = "is_default")]
     bounds: Option<[f32; 4]>,
+    #[serde(skip_serializing_if = "is_default")]
+    column_span: u16,
+    #[serde(skip_serializing_if = "is_default")]
+    row_span: u16,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -103,7 +114,7 @@ pub(crate) fn write(page: &Page) -> Vec<u8> {
     serde_json::to_vec(&file).expect("strings and numbers always serialise")
 }
 
-fn entry(tree: &Tree, id: usize) -> Entry<'_> {
+pub(crate) fn entry(tree: &Tree, id: usize) -> Entry<'_> {
     let node = &tree.nodes[id];
     let extra = node.extra.as_deref().cloned().unwrap_or_default();
     let marks = FLAG_NAMES.iter().filter(|(flag, _)| node.has(*flag)).map(|(_, name)| *name);
@@ -123,6 +134,8 @@ fn entry(tree: &Tree, id: usize) -> Entry<'_> {
         placeholder: extra.placeholder,
         upstream_ref: extra.upstream_ref,
         range: extra.range,
+        column_span: extra.column_span,
+        row_span: extra.row_span,
         bounds: extra.bounds.filter(|bounds| bounds.iter().all(|number| number.is_finite())),
     }
 }
@@ -168,7 +181,7 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Page> {
     Ok(Page::new(tree, file.next_ref))
 }
 
-fn node(entry: Entry, tree: &mut Tree) -> Node {
+pub(crate) fn node(entry: Entry, tree: &mut Tree) -> Node {
     let role = Role::from_name(entry.role.as_bytes());
     let is_named = |name: &str| entry.flags.iter().any(|flag| flag == name);
     let states = Flags::STATES.iter().filter(|flag| flag.state_words().any(is_named));
@@ -181,6 +194,8 @@ fn node(entry: Entry, tree: &mut Tree) -> Node {
         role_name: if is_unknown { entry.role.into_owned() } else { String::new() },
         upstream_ref: entry.upstream_ref,
         range: entry.range,
+        column_span: entry.column_span,
+        row_span: entry.row_span,
         bounds: entry.bounds,
         part_number: entry.part,
         ..Extra::default()

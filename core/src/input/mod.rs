@@ -22,7 +22,7 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Tree> {
         None => Err(refusal("the input is empty")),
         Some(b'{' | b'[') => match cdp::scan(text, limits)? {
             cdp::Found::Nodes(reply) => reply.into_tree(limits),
-            cdp::Found::Stored => read_stored(text, limits),
+            cdp::Found::Stored => crate::capture::file::read(text, limits),
         },
         Some(b'<') => Err(refusal(
             "the input looks like HTML or XML, and only a browser can build a page's \
@@ -31,11 +31,6 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Tree> {
         Some(b'"') => Err(refusal("the input is a JSON string, so it may have been encoded twice")),
         Some(_) => Err(refusal("the input is not JSON")),
     }
-}
-
-/// Reads a file of our own: a JSON object with an `axsnap` key.
-fn read_stored(_text: &str, _limits: &Limits) -> Result<Tree> {
-    Err(refusal("the input is an axsnap file of a kind that this version cannot read"))
 }
 
 fn refusal(cause: &str) -> Error {

@@ -107,14 +107,14 @@ impl Reply {
         Ok(walk.builder.finish())
     }
 
-    /// Only the subtree of the node with this `backendDOMNodeId`, if there is one.
-    pub fn into_subtree(self, backend_id: u32, limits: &Limits) -> Result<Option<Tree>> {
-        let Some(root) = self.nodes.iter().position(|node| node.backend_id == backend_id) else {
-            return Ok(None);
-        };
-        let mut walk = Walk::new(self, limits);
-        walk.descend(root)?;
-        Ok(Some(walk.builder.finish()))
+    /// Calls `visit` with each node's id, the node, the tree that holds its strings, and the ids of
+    /// its children. For replies that hold only scattered pieces of a tree.
+    pub fn visit(&self, mut visit: impl FnMut(i64, &Node, &Tree, &[i64])) {
+        let mut start = 0;
+        for ((node, &id), &end) in self.nodes.iter().zip(&self.ids).zip(&self.child_ends) {
+            visit(id, node, &self.tree, &self.child_ids[start..end as usize]);
+            start = end as usize;
+        }
     }
 }
 

@@ -71,14 +71,13 @@ fn strays_join_the_page_and_further_documents_become_frames() {
 }
 
 #[test]
-fn a_subtree_is_found_by_backend_id() {
-    let mut nodes =
-        json!([group("a", &["b", "d"]), group("b", &["c"]), group("c", &[]), group("d", &[])]);
-    nodes[1]["backendDOMNodeId"] = json!(9);
-    let limits = Limits::default();
-    let subtree = |id| read_reply(&nodes.to_string(), &limits).unwrap().into_subtree(id, &limits);
-    assert_eq!(dump(&subtree(9).unwrap().unwrap()), "group \"b\" backend=9\n group \"c\"\n");
-    assert!(subtree(8).unwrap().is_none());
+fn scattered_nodes_are_visited_with_their_child_ids() {
+    let nodes = json!([group("1", &["2", "-7"]), group("5", &[])]);
+    let mut seen = Vec::new();
+    read_reply(&nodes.to_string(), &Limits::default()).unwrap().visit(|id, node, tree, children| {
+        seen.push(format!("{id} {} {children:?}", tree.str(node.name)));
+    });
+    assert_eq!(seen, ["1 1 [2, -7]", "5 5 []"]);
 }
 
 #[test]

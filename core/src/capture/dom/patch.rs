@@ -1,0 +1,89 @@
+//! The watcher script's account of a document: runs of untouched nodes, and the others in full.
+
+use serde::Deserialize;
+
+use super::{Dom, DomNode, Facts, Kind};
+use crate::capture::protocol::Text;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::capture) struct Patch<'a> {
+    #[serde(borrow)]
+    pieces: Vec<Piece<'a>>,
+    /// Four numbers for every element.
+    boxes: Vec<f32>,
+    /// Something changed that can reach every node.
+    pub is_wide: bool,
+    /// How many nodes the script can reach.
+    pub census: i64,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Piece<'a> {
+    /// The old index of the first node of a run, and their number.
+    Same(usize, usize),
+    Changed(#[serde(borrow)] Changed<'a>),
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Changed<'a> {
+    /// The old index, unless the node is new.
+    was: Option<usize>,
+    depth: u32,
+    #[serde(borrow)]
+    text: Option<Text<'a>>,
+    name: Text<'a>,
+    attributes: Vec<(Text<'a>, Text<'a>)>,
+    style: Option<[Text<'a>; 5]>,
+    checked: bool,
+}
+
+impl Changed<'_> {
+    fn node(&self) -> DomNode {
+        if let Some(text) = &self.text {
+            return DomNode::text(&text.0);
+        }
+        let attributes = self.attributes.iter().map(|(key, value)| (&*key.0, &*value.0));
+        let mut node = DomNode::element(&self.name.0, attributes);
+        node.facts.set(Facts::CHECKED, self.checked);
+        if let Some(style) = &self.style {
+            node.set_style(style.each_ref().map(|value| &*value.0));
+        }
+        node
+    }
+}
+
+impl Patch<'_> {
+    /// The document as it is now and the indices of its changed nodes, given the backend ids of
+    /// the new ones. `None` if the patch does not fit `old`.
+    pub fn apply(&self, old: &Dom, new_ids: &[u32]) -> Option<(Dom, Vec<usize>)> {
+        let (mut nodes, mut changed) = (Vec::with_capacity(old.nodes.len()), Vec::new());
+        let most = old.nodes.len() + new_ids.len();
+        let mut new_ids = new_ids.iter().copied();
+        for piece in &self.pieces {
+            match piece {
+                Piece::Same(start, count) => {
+                    nodes.extend_from_slice(old.nodes.get(*start..)?.get(..*count)?);
+                }
+                Piece::Changed(facts) => {
+                    let backend_id = match facts.was {
+                        Some(index) => old.nodes.get(index)?.backend_id,
+                        None => new_ids.next()?,
+                    };
+                    changed.push(nodes.len());
+                    nodes.push(DomNode { backend_id, depth: facts.depth, ..facts.node() });
+                }
+            }
+            if nodes.len() > most {
+                return None;
+            }
+        }
+        let mut boxes = self.boxes.chunks_exact(4);
+        for element in nodes.iter_mut().skip(1).filter(|node| node.kind != Kind::Text) {
+            element.bounds.copy_from_slice(boxes.next()?);
+        }
+        boxes.next().is_none().then(|| (Dom::new(nodes), changed))
+    }
+}

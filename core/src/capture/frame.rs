@@ -1,0 +1,127 @@
+//! What is kept of one document between reads.
+
+use super::dom::{Dom, Facts, Patch};
+use super::exchange::{Line, Ticket};
+use super::protocol::{Described, Listeners, parse};
+use super::splice::{Progress, Splice};
+use super::watcher::{self, Watcher};
+use super::{IdMap, hints};
+use crate::error::Result;
+use crate::tree::{Document, Role, Tree};
+
+use serde_json::json;
+
+#[derive(Debug)]
+pub(super) struct Frame {
+    pub document: Document,
+    pub watcher: Option<Watcher>,
+    /// Chromium's tree as it came, or why there is none.
+    pub bare: Option<Result<Tree>>,
+    pub dom: Dom,
+    /// The frame id behind each element that holds a frame.
+    pub children: IdMap<String>,
+    /// Sections that Chromium skips while they are off screen must be revealed for every read.
+    pub has_skippable: bool,
+    update: Update,
+}
+
+#[derive(Debug)]
+enum Update {
+    Idle,
+    Splicing(Box<Splice>),
+    Fetching(Ticket),
+}
+
+impl Frame {
+    pub fn new(document: Document) -> Self {
+        Self {
+            document,
+            watcher: None,
+            bare: None,
+            dom: Dom::default(),
+            children: IdMap::default(),
+            has_skippable: false,
+            update: Update::Idle,
+        }
+    }
+
+    pub fn tree(&self) -> Option<&Tree> {
+        self.bare.as_ref()?.as_ref().ok()
+    }
+
+    pub fn hinted(&self, listeners: &Listeners) -> Option<Tree> {
+        Some(hints::apply(self.tree()?, &self.dom, listeners))
+    }
+
+    pub fn call(&self, method: &str, line: &mut Line<'_>) -> Option<Ticket> {
+        Some(self.watcher.as_ref()?.call(method, line))
+    }
+
+    pub fn fetch_whole(&mut self, line: &mut Line<'_>) {
+        let params = json!({ "frameId": self.document.frame_id });
+        self.update = Update::Fetching(line.send("Accessibility.getFullAXTree", params));
+    }
+
+    /// Takes the DOM's facts. False if they show that the tree must be read again, revealed.
+    pub fn set_dom(&mut self, dom: Dom) -> bool {
+        self.dom = dom;
+        let must_reveal = !self.has_skippable
+            && self.watcher.is_some()
+            && self.dom.nodes.iter().any(|node| node.has(Facts::SKIPPABLE));
+        self.has_skippable |= must_reveal;
+        !must_reveal
+    }
+
+    /// Applies a sweep and prepares the splice. `relistened` holds the backend ids whose listeners
+    /// changed. Returns the script's count of nodes, or `None` if the sweep is of no use.
+    pub fn patch(&mut self, sweep: Ticket, relistened: &[u32], line: &mut Line<'_>) -> Option<i64> {
+        let (json, new_ids) = watcher::swept(sweep, line)?;
+        let patch: Patch<'_> = parse(&json).ok()?;
+        let (dom, mut changed) = patch.apply(&self.dom, &new_ids)?;
+        // Chromium stops ignoring an element that listens for clicks.
+        changed.extend(relistened.iter().filter_map(|&id| dom.index(id)));
+        self.set_dom(dom).then_some(())?;
+        self.update = match self.bare.take() {
+            Some(Ok(kept)) if !patch.is_wide => {
+                Update::Splicing(Box::new(Splice::new(kept, &self.dom, &changed)))
+            }
+            _ => Update::Idle,
+        };
+        Some(patch.census)
+    }
+
+    /// Works towards an up-to-date tree. False once no request is out.
+    pub fn advance(&mut self, line: &mut Line<'_>) -> bool {
+        let progress = match &mut self.update {
+            Update::Idle if self.bare.is_some() => return false,
+            Update::Idle => Progress::GaveUp,
+            Update::Splicing(splice) => splice.advance(&self.dom, &self.document.frame_id, line),
+            Update::Fetching(ticket) => {
+                let limits = line.limits();
+                self.bare = Some(line.nodes(*ticket).and_then(|reply| reply.into_tree(&limits)));
+                self.update = Update::Idle;
+                return false;
+            }
+        };
+        match progress {
+            Progress::Waiting => {}
+            Progress::GaveUp => self.fetch_whole(line),
+            Progress::Done(tree) => (self.bare, self.update) = (Some(Ok(tree)), Update::Idle),
+        }
+        !matches!(self.update, Update::Idle)
+    }
+
+    /// Asks which frame each owner in the tree holds. Hidden owners are not in the tree.
+    pub fn describe_owners(&self, line: &mut Line<'_>) -> Vec<(u32, Ticket)> {
+        let nodes = self.tree().into_iter().flat_map(|tree| &tree.nodes);
+        let owners = nodes.filter(|node| matches!(node.role, Role::Frame | Role::Embed));
+        let describe = |id| (id, line.send("DOM.describeNode", json!({ "backendNodeId": id })));
+        owners.map(|owner| owner.backend_id).map(describe).collect()
+    }
+
+    pub fn set_owners(&mut self, owners: Vec<(u32, Ticket)>, line: &mut Line<'_>) {
+        let frame_id =
+            |(id, ticket)| Some((id, line.json::<Described>(ticket).ok()?.node.frame_id));
+        self.children = owners.into_iter().filter_map(frame_id).collect();
+    }
+}

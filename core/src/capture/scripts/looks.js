@@ -1,0 +1,100 @@
+// Whatever shapes an element's accessibility node and can change without a mutation.
+// Each function gives a string that differs when that has changed.
+
+const STATEFUL = new Set(["input", "textarea", "select", "option", "img", "video", "audio"]);
+const BULLETS = new Set(["none", "disc", "circle", "square"]);
+
+/** Styles that decide what exists below and beside the element. */
+export function layoutOf(style) {
+  const display = style.display;
+  if (display === "none") return display;
+  return `${display} ${style.contentVisibility} ${style.interactivity}`;
+}
+
+/** Styles that reach only the element and its own text; heirs show their own change. */
+export function paintOf(style) {
+  const text = `${style.whiteSpaceCollapse} ${style.textTransform} ${style.webkitTextSecurity}`;
+  return `${style.visibility} ${style.cursor} ${text}`;
+}
+
+export function generatedBy(element, pseudoElement) {
+  const style = getComputedStyle(element, pseudoElement);
+  const content = style.content;
+  if (content === "none" || content === "normal") return "";
+  return `${pseudoElement} ${content} ${layoutOf(style)} ${paintOf(style)} ${countersOf(style)}`;
+}
+
+export function countersOf(style) {
+  return `${style.counterReset} ${style.counterIncrement} ${style.counterSet}`;
+}
+
+/** A list item's marker. `list` carries the count from one item of a list to the next. */
+export function markerOf(item, style, list) {
+  const type = style.listStyleType;
+  const marker = `${type} ${style.listStyleImage} ${generatedBy(item, "::marker")}`;
+  list.count = item.hasAttribute("value") ? Number(item.value) : list.count + 1;
+  // The numbers of a reversed list depend on its length.
+  const length = list.node.reversed === true ? list.node.querySelectorAll("li").length : "";
+  return BULLETS.has(type) ? marker : `${marker} ${list.count} ${length}`;
+}
+
+export function hasState(name) {
+  return STATEFUL.has(name);
+}
+
+export function stateOf(element) {
+  switch (element.localName) {
+    case "img":
+      return `${element.complete} ${element.naturalWidth > 0}`;
+    case "option":
+      return `${element.selected}`;
+    case "video":
+    case "audio":
+      return `${element.paused} ${element.muted} ${element.readyState} ${element.currentTime}`;
+    default: {
+      // `:is` forgives selectors that an older browser lacks.
+      const shown = [":is(:open)", ":is(:user-invalid)"].map((state) => element.matches(state));
+      const ticked = `${element.checked} ${element.indeterminate}`;
+      return `${shown} ${ticked} ${element.validationMessage} ${element.value}`;
+    }
+  }
+}
+
+const GENERATING = /::?(?:before|after)\b/g;
+
+/**
+ * The elements that may have `::before` or `::after` content, or null if that could be any.
+ * Asking every element costs more than all other styles together.
+ */
+export function mayGenerate(roots) {
+  const found = new Set();
+  try {
+    for (const root of roots) {
+      const selectors = ["q"];
+      for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
+        collectSelectors(sheet.cssRules, selectors);
+      }
+      for (const element of root.querySelectorAll(selectors.join())) found.add(element);
+    }
+  } catch {
+    // A sheet from another origin, or a selector that means nothing outside its sheet.
+    return null;
+  }
+  return found;
+}
+
+function collectSelectors(rules, selectors, isNested = false) {
+  for (const rule of rules) {
+    const selector = rule.selectorText;
+    if (selector?.match(GENERATING)) {
+      if (isNested || /:host|::slotted|::part|:scope|&|\\:(before|after)/.test(selector)) {
+        throw new RangeError("the selector depends on its place");
+      }
+      // `:where(*)` keeps the selector whole when the pseudo-element stood alone.
+      selectors.push(selector.replace(GENERATING, ":where(*)"));
+    }
+    const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
+    const scopes = selector !== undefined || "start" in rule;
+    if (inner?.length) collectSelectors(inner, selectors, isNested || scopes);
+  }
+}

@@ -1,0 +1,392 @@
+//! The plan for reading the frames that share one CDP session.
+//!
+//! ```text
+//! Survey -> (Worlds -> Install) -> Count -> done, if nothing changed
+//!                                        -> Sweep -> Splice -> Close
+//!                                        -> Whole ----------> Close
+//! ```
+
+use serde_json::json;
+
+use super::dom::STYLES;
+use super::exchange::{Line, Ticket, failure};
+use super::frame::Frame;
+use super::protocol::{Counters, FrameTree, ListenerList, Listeners, Metrics, Search};
+use super::watcher::{self, Alignment, Watcher};
+use crate::error::{Error, Result};
+
+/// With fewer DOM nodes than this, a whole read takes no longer than a splice.
+const SMALL_PAGE: usize = 600;
+/// How often a read starts over because the page navigated under it.
+const MOST_RESTARTS: u8 = 3;
+
+/// One entry for each of the session's frames.
+type PerFrame<T> = Vec<Option<T>>;
+
+/// The requests that are out, by the step that sent them.
+#[derive(Debug, Default)]
+enum Stage {
+    #[default]
+    Idle,
+    Begin,
+    Survey {
+        frames: Ticket,
+        probes: PerFrame<Ticket>,
+        listeners: Option<Ticket>,
+    },
+    Worlds(PerFrame<Ticket>),
+    Install(PerFrame<[Ticket; 2]>),
+    /// `is_quiet` if no watcher saw a change; `listeners` are the present ones.
+    Count {
+        metrics: Ticket,
+        is_quiet: bool,
+        listeners: Option<Listeners>,
+    },
+    Whole(WholeRead),
+    Sweep {
+        sweeps: PerFrame<Ticket>,
+        search: Ticket,
+        relistened: Vec<u32>,
+        unseen: i64,
+    },
+    Splice,
+    Close {
+        frames: Ticket,
+        owners: Vec<Vec<(u32, Ticket)>>,
+    },
+}
+
+#[derive(Debug)]
+struct WholeRead {
+    listeners: Option<Ticket>,
+    widths: PerFrame<Ticket>,
+    snapshot: Ticket,
+    /// Only while watching.
+    search: Option<Ticket>,
+    alignments: PerFrame<Ticket>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Session {
+    /// The session's root first.
+    pub frames: Vec<Frame>,
+    pub listeners: Listeners,
+    /// Why the last read failed.
+    pub error: Option<Error>,
+    /// Set whenever the frames may have changed, and cleared by whoever joins them.
+    pub is_changed: bool,
+    wants_watching: bool,
+    has_closed_roots: bool,
+    /// As they stood before the watchers last looked.
+    counters: Option<Counters>,
+    /// How many nodes Chromium counts beyond what the watchers do; a new closed shadow root adds
+    /// to it. `Some` only while the watchers and the kept frames describe the same moment.
+    unseen: Option<i64>,
+    /// What `unseen` becomes if the read under way completes.
+    next_unseen: Option<i64>,
+    search_id: Option<String>,
+    restarts: u8,
+    stage: Stage,
+}
+
+impl Session {
+    pub fn start(&mut self, wants_watching: bool) {
+        self.wants_watching = wants_watching;
+        self.is_changed |= self.error.take().is_some();
+        self.restarts = 0;
+        self.stage = Stage::Begin;
+    }
+
+    /// Takes the answers to the last batch and queues the next. False once the read is over.
+    pub fn advance(&mut self, line: &mut Line<'_>) -> bool {
+        let stage = std::mem::take(&mut self.stage);
+        match self.after(stage, line) {
+            Ok(stage) => self.stage = stage,
+            Err(error) => *self = Self { error: Some(error), is_changed: true, ..Self::default() },
+        }
+        !matches!(self.stage, Stage::Idle)
+    }
+
+    fn after(&mut self, stage: Stage, line: &mut Line<'_>) -> Result<Stage> {
+        Ok(match stage {
+            Stage::Idle => Stage::Idle,
+            Stage::Begin => self.survey(line),
+            Stage::Survey { frames, probes, listeners } => {
+                let listeners = read_listeners(listeners, line);
+                let is_quiet = self.read_probes(probes, line);
+                self.set_frames(line.json(frames)?);
+                self.create_worlds(line).unwrap_or_else(|| self.count(is_quiet, listeners, line))
+            }
+            Stage::Worlds(worlds) => {
+                let install = |world: Option<Ticket>| Watcher::install(world?, line);
+                let installs: Vec<_> = worlds.into_iter().map(install).collect();
+                if installs.iter().any(Option::is_some) {
+                    Stage::Install(installs)
+                } else {
+                    self.read_whole(line)
+                }
+            }
+            Stage::Install(installs) => {
+                for (frame, tickets) in self.frames.iter_mut().zip(installs) {
+                    if let Some(tickets) = tickets {
+                        frame.watcher = Watcher::installed(tickets, line);
+                    }
+                }
+                self.count(false, None, line)
+            }
+            Stage::Count { metrics, is_quiet, listeners } => {
+                let counters = line.json::<Metrics>(metrics).ok().and_then(|m| m.counters());
+                self.choose(counters, is_quiet, listeners, line)
+            }
+            Stage::Whole(read) => self.finish_whole(read, line),
+            Stage::Sweep { sweeps, search, relistened, unseen } => {
+                self.next_unseen = self.patch(sweeps, search, &relistened, line);
+                if self.next_unseen == Some(unseen) {
+                    line.send("Accessibility.enable", json!({}));
+                    self.splice(line)
+                } else {
+                    self.read_whole(line)
+                }
+            }
+            Stage::Splice => self.splice(line),
+            Stage::Close { frames, owners } => {
+                for (frame, owners) in self.frames.iter_mut().zip(owners) {
+                    frame.set_owners(owners, line);
+                }
+                self.finish(line.json(frames)?, line)?
+            }
+        })
+    }
+
+    fn is_watching(&self) -> bool {
+        self.wants_watching && !self.has_closed_roots
+    }
+
+    fn call_each(&self, method: &str, line: &mut Line<'_>) -> PerFrame<Ticket> {
+        self.frames.iter().map(|frame| frame.call(method, line)).collect()
+    }
+
+    fn call_skipping(&self, method: &str, line: &mut Line<'_>) {
+        for frame in self.frames.iter().filter(|frame| frame.has_skippable) {
+            frame.call(method, line);
+        }
+    }
+
+    fn list_listeners(&self, line: &mut Line<'_>) -> Option<Ticket> {
+        Some(self.frames.first()?.watcher.as_ref()?.list_listeners(line))
+    }
+
+    fn survey(&self, line: &mut Line<'_>) -> Stage {
+        if self.wants_watching {
+            line.send("Performance.enable", json!({}));
+        }
+        Stage::Survey {
+            frames: line.send("Page.getFrameTree", json!({})),
+            probes: self.call_each("isQuiet", line),
+            listeners: self.unseen.and_then(|_| self.list_listeners(line)),
+        }
+    }
+
+    fn read_probes(&mut self, probes: PerFrame<Ticket>, line: &mut Line<'_>) -> bool {
+        let mut are_quiet = true;
+        for (frame, probe) in self.frames.iter_mut().zip(probes) {
+            let is_quiet = probe.and_then(|probe| watcher::value(probe, line));
+            if is_quiet.is_none() {
+                (frame.watcher, self.unseen) = (None, None);
+            }
+            are_quiet &= is_quiet == Some(true);
+        }
+        are_quiet
+    }
+
+    /// Keeps the frames that still show the same document. False if that is not all of them.
+    fn set_frames(&mut self, tree: FrameTree) -> bool {
+        let documents = tree.documents();
+        if self.frames.iter().map(|frame| &frame.document).eq(&documents) {
+            return true;
+        }
+        let mut old = std::mem::take(&mut self.frames);
+        for document in documents {
+            let kept = old.iter().position(|frame| frame.document == document);
+            self.frames.push(kept.map_or_else(|| Frame::new(document), |at| old.swap_remove(at)));
+        }
+        (self.unseen, self.has_closed_roots, self.is_changed) = (None, false, true);
+        false
+    }
+
+    fn create_worlds(&self, line: &mut Line<'_>) -> Option<Stage> {
+        let create = |frame: &Frame| {
+            frame.watcher.is_none().then(|| Watcher::create_world(&frame.document.frame_id, line))
+        };
+        let worlds: Vec<_> = self.frames.iter().map(create).collect();
+        worlds.iter().any(Option::is_some).then_some(Stage::Worlds(worlds))
+    }
+
+    /// This request overtakes others, so it goes in a batch of its own.
+    fn count(
+        &mut self,
+        is_quiet: bool,
+        listeners: Option<Listeners>,
+        line: &mut Line<'_>,
+    ) -> Stage {
+        if !self.is_watching() {
+            return self.read_whole(line);
+        }
+        Stage::Count {
+            metrics: line.send("Performance.getMetrics", json!({})),
+            is_quiet,
+            listeners,
+        }
+    }
+
+    fn choose(
+        &mut self,
+        counters: Option<Counters>,
+        is_quiet: bool,
+        listeners: Option<Listeners>,
+        line: &mut Line<'_>,
+    ) -> Stage {
+        let is_still = counters.is_some() && counters == self.counters;
+        self.counters = counters;
+        let (Some(unseen), Some(listeners)) = (self.unseen, listeners) else {
+            return self.read_whole(line);
+        };
+        if is_quiet && is_still && listeners == self.listeners {
+            return Stage::Idle;
+        }
+        if self.frames.iter().map(|frame| frame.dom.nodes.len()).sum::<usize>() < SMALL_PAGE {
+            return self.read_whole(line);
+        }
+        let old = std::mem::replace(&mut self.listeners, listeners);
+        let differs = |id: &&u32| old.get(id) != self.listeners.get(id);
+        let relistened = old.keys().chain(self.listeners.keys()).filter(differs).copied().collect();
+        self.begin_change(line);
+        let sweep = |frame: &Frame| Some(frame.watcher.as_ref()?.sweep(line));
+        let sweeps = self.frames.iter().map(sweep).collect();
+        let search = take_census(line);
+        Watcher::release_sweeps(line);
+        Stage::Sweep { sweeps, search, relistened, unseen }
+    }
+
+    /// From here on, a read that is abandoned leaves nothing to build on.
+    fn begin_change(&mut self, line: &mut Line<'_>) {
+        (self.unseen, self.next_unseen, self.is_changed) = (None, None, true);
+        self.discard_search(line);
+        self.call_skipping("reveal", line);
+    }
+
+    /// The trees go first, so that they travel and are parsed while Chromium describes the DOM.
+    fn read_whole(&mut self, line: &mut Line<'_>) -> Stage {
+        self.begin_change(line);
+        let is_watching = self.is_watching();
+        if is_watching {
+            line.send("DOM.enable", json!({}));
+            self.call_each("restart", line);
+        }
+        for frame in &mut self.frames {
+            frame.fetch_whole(line);
+        }
+        Stage::Whole(WholeRead {
+            listeners: self.list_listeners(line),
+            widths: self.call_each("mark", line),
+            snapshot: line.send("DOMSnapshot.captureSnapshot", json!({ "computedStyles": STYLES })),
+            search: is_watching.then(|| take_census(line)),
+            alignments: if is_watching { self.call_each("align", line) } else { Vec::new() },
+        })
+    }
+
+    /// Without the DOM's part, the bare trees still make a snapshot.
+    fn finish_whole(&mut self, read: WholeRead, line: &mut Line<'_>) -> Stage {
+        self.listeners = read_listeners(read.listeners, line).unwrap_or_default();
+        let mut snapshot = line.dom(read.snapshot).unwrap_or_default();
+        self.has_closed_roots = snapshot.has_closed_roots;
+        let mut unseen = read.search.and_then(|search| self.read_census(search, line));
+        let mut alignments = read.alignments.into_iter();
+        let mut is_complete = true;
+        for (frame, width) in self.frames.iter_mut().zip(read.widths) {
+            frame.advance(line);
+            let mut dom = snapshot.documents.remove(&frame.document.frame_id).unwrap_or_default();
+            dom.scale_to(width.and_then(|width| watcher::value(width, line)).unwrap_or(0.0));
+            let alignment = alignments.next().flatten();
+            let alignment = alignment.and_then(|ticket| watcher::value::<Alignment>(ticket, line));
+            let alignment = alignment.filter(|alignment| alignment.shape == dom.shape());
+            unseen = unseen.zip(alignment).map(|(count, seen)| count.saturating_sub(seen.census));
+            is_complete &= frame.set_dom(dom);
+        }
+        if !is_complete {
+            return self.read_whole(line);
+        }
+        self.next_unseen = unseen.filter(|_| self.is_watching());
+        self.close(line)
+    }
+
+    /// Returns the new number of unseen nodes.
+    fn patch(
+        &mut self,
+        sweeps: PerFrame<Ticket>,
+        search: Ticket,
+        relistened: &[u32],
+        line: &mut Line<'_>,
+    ) -> Option<i64> {
+        let mut unseen = self.read_census(search, line)?;
+        for (frame, sweep) in self.frames.iter_mut().zip(sweeps) {
+            unseen = unseen.saturating_sub(frame.patch(sweep?, relistened, line)?);
+        }
+        Some(unseen)
+    }
+
+    fn splice(&mut self, line: &mut Line<'_>) -> Stage {
+        let mut is_waiting = false;
+        for frame in &mut self.frames {
+            is_waiting |= frame.advance(line);
+        }
+        if is_waiting { Stage::Splice } else { self.close(line) }
+    }
+
+    fn read_census(&mut self, search: Ticket, line: &mut Line<'_>) -> Option<i64> {
+        let search: Search = line.json(search).ok()?;
+        self.search_id = Some(search.search_id);
+        Some(search.result_count)
+    }
+
+    fn discard_search(&mut self, line: &mut Line<'_>) {
+        if let Some(id) = self.search_id.take() {
+            line.send("DOM.discardSearchResults", json!({ "searchId": id }));
+        }
+    }
+
+    fn close(&mut self, line: &mut Line<'_>) -> Stage {
+        self.discard_search(line);
+        self.call_skipping("conceal", line);
+        Stage::Close {
+            owners: self.frames.iter().map(|frame| frame.describe_owners(line)).collect(),
+            frames: line.send("Page.getFrameTree", json!({})),
+        }
+    }
+
+    /// What was read may belong to a later document than its load id says, if the page navigated
+    /// meanwhile. A child that keeps doing so ends up unreadable.
+    fn finish(&mut self, frames: FrameTree, line: &mut Line<'_>) -> Result<Stage> {
+        let is_same = self.set_frames(frames);
+        let root = self.frames.first().and_then(|root| root.bare.as_ref());
+        let most_restarts = if root.is_some() { 1 } else { MOST_RESTARTS };
+        if !is_same && self.restarts < most_restarts {
+            self.restarts += 1;
+            return Ok(self.survey(line));
+        }
+        let root = root.ok_or_else(|| failure("it kept navigating"))?;
+        root.as_ref().map_err(Error::clone)?;
+        let is_whole = is_same && self.frames.iter().all(|frame| frame.tree().is_some());
+        self.unseen = self.next_unseen.filter(|_| is_whole);
+        Ok(Stage::Idle)
+    }
+}
+
+/// An empty search matches every node, those in closed shadow roots too.
+fn take_census(line: &mut Line<'_>) -> Ticket {
+    line.send("DOM.performSearch", json!({ "query": "" }))
+}
+
+fn read_listeners(ticket: Option<Ticket>, line: &mut Line<'_>) -> Option<Listeners> {
+    line.json(ticket?).ok().map(ListenerList::into_listeners)
+}
