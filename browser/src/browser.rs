@@ -7,12 +7,13 @@ use serde_json::json;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use crate::cdp::{Transport, browser_gone};
+use crate::cdp::{BROWSER, Transport, browser_gone};
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::Guard;
 use crate::launch::Process;
 use crate::link::Link;
 use crate::options::BrowserOptions;
+use crate::storage;
 use crate::tab::Tab;
 
 /// A cold start on a busy machine can take longer than any call should.
@@ -25,7 +26,7 @@ const EXIT_LIMIT: Duration = Duration::from_secs(10);
 /// so does the death of this process, by any signal. One that was attached to keeps running.
 #[derive(Debug)]
 pub struct Browser {
-    link: Arc<Link>,
+    pub(crate) link: Arc<Link>,
     task: JoinHandle<()>,
     process: Option<Process>,
 }
@@ -58,15 +59,18 @@ impl Browser {
         let (link, task) = Link::open(transport, options, guard);
         let browser = Self { link, task, process };
         match (browser.set_up().await, &browser.process) {
-            (Ok(()), _) => Ok(browser),
-            (Err(error), Some(process)) => Err(process.failure(&error)),
-            (Err(error), None) => Err(error),
+            (Ok(()), _) => {}
+            (Err(error), Some(process)) => return Err(process.failure(&error)),
+            (Err(error), None) => return Err(error),
         }
+        if let Some(file) = &browser.link.options.storage {
+            storage::load(&browser, file).await?;
+        }
+        Ok(browser)
     }
 
     async fn set_up(&self) -> Result<()> {
-        let call =
-            |method, params| self.link.connection.send(crate::cdp::BROWSER, method, params).reply();
+        let call = |method, params| self.link.connection.send(BROWSER, method, params).reply();
         if self.link.guard.restricts_origins() {
             call("Fetch.enable", json!({ "patterns": [{ "resourceType": "Document" }] })).await?;
         }
@@ -110,13 +114,17 @@ impl Browser {
 
     /// Saves what is to be kept, then ends a launched browser or leaves an attached one.
     pub async fn close(mut self) -> Result<()> {
+        let saved = match &self.link.options.storage {
+            Some(file) => storage::save(&self, file).await,
+            None => Ok(()),
+        };
         if let Some(process) = &mut self.process
             && self.link.options.profile.is_some()
         {
-            self.link.connection.send(crate::cdp::BROWSER, "Browser.close", json!({}));
+            self.link.connection.send(BROWSER, "Browser.close", json!({}));
             timeout(EXIT_LIMIT, process.exited()).await.ok();
         }
-        Ok(())
+        saved
     }
 }
 

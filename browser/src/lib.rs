@@ -1,18 +1,26 @@
 //! Drives Chromium over the DevTools protocol: launches or attaches, captures pages, and acts on
 //! their elements with real input events.
 
+mod act;
 mod browser;
 mod cdp;
 mod error;
 mod guard;
 mod launch;
 mod link;
+mod navigate;
 mod options;
+mod read;
+mod settle;
 mod state;
+mod storage;
 mod tab;
 mod text;
+mod world;
 
+pub use act::Direction;
 pub use browser::Browser;
 pub use error::{Error, ErrorKind, Result};
+pub use navigate::History;
 pub use options::BrowserOptions;
 pub use tab::Tab;

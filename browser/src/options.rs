@@ -4,6 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use axsnap::Limits;
+
+use crate::error::Result;
+use crate::guard::Guard;
+
 /// Options of [`Browser::start`](crate::Browser::start).
 #[derive(Clone, Debug)]
 pub struct BrowserOptions {
@@ -15,6 +20,7 @@ pub struct BrowserOptions {
     pub(crate) profile: Option<PathBuf>,
     pub(crate) storage: Option<PathBuf>,
     pub(crate) timeout: Duration,
+    pub(crate) limits: Limits,
     pub(crate) schemes: Vec<String>,
     pub(crate) origins: Vec<String>,
     pub(crate) upload_folders: Vec<PathBuf>,
@@ -31,6 +37,7 @@ impl Default for BrowserOptions {
             profile: None,
             storage: None,
             timeout: Duration::from_secs(30),
+            limits: Limits::default(),
             schemes: Vec::new(),
             origins: Vec::new(),
             upload_folders: Vec::new(),
@@ -89,6 +96,12 @@ impl BrowserOptions {
         self
     }
 
+    /// The largest page that is read.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
     /// Allows addresses of this scheme, such as `file`, beside `http`, `https` and `about:blank`.
     pub fn allow_scheme(mut self, scheme: impl Into<String>) -> Self {
         self.schemes.push(scheme.into());
@@ -106,5 +119,10 @@ impl BrowserOptions {
     pub fn allow_upload(mut self, folder: impl Into<PathBuf>) -> Self {
         self.upload_folders.push(folder.into());
         self
+    }
+
+    /// Checks the allowed origins and folders without starting a browser.
+    pub fn validate(&self) -> Result<()> {
+        Guard::new(self).map(drop)
     }
 }

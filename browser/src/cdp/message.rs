@@ -75,9 +75,11 @@ fn locate_result(bytes: &[u8]) -> Option<(u32, std::ops::Range<usize>)> {
 pub(crate) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     serde_json::from_slice(json)
         .or_else(|_| serde_json::from_slice(&without_lone_surrogates(json)))
-        .map_err(|error| {
-            Error::new(ErrorKind::Protocol, format!("cannot read the browser's answer: {error}"))
-        })
+        .map_err(unreadable)
+}
+
+pub(crate) fn unreadable(error: serde_json::Error) -> Error {
+    Error::new(ErrorKind::Protocol, format!("cannot read the browser's answer: {error}"))
 }
 
 fn without_lone_surrogates(json: &[u8]) -> Vec<u8> {

@@ -12,7 +12,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::error::{Error, ErrorKind, Result};
 use message::Message;
-pub(crate) use message::{Event, parse};
+pub(crate) use message::{Event, parse, unreadable};
 pub(crate) use transport::Transport;
 
 /// The session of the browser itself, as opposed to that of a tab or a frame.

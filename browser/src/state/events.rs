@@ -67,6 +67,7 @@ impl State {
             "Page.javascriptDialogClosed" => tab.dialog = None,
             "Page.javascriptDialogOpening" => {
                 let message = quote(text(params, "message"));
+                tab.default_answer = text(params, "defaultPrompt").to_owned();
                 match text(params, "type") {
                     // An alert has one answer, so asking for it would only cost a call.
                     "alert" => {

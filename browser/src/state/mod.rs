@@ -38,6 +38,8 @@ pub(crate) struct TabState {
     pub(crate) activity: Activity,
     /// The dialog's kind and quoted text.
     pub(crate) dialog: Option<String>,
+    /// What a prompt offers in its field.
+    pub(crate) default_answer: String,
     /// The session and backend node id of the input whose file chooser opened last.
     pub(crate) file_chooser: Option<(String, u64)>,
     /// Why the guard stopped the main frame's latest navigation.

@@ -1,0 +1,135 @@
+//! Finds the point of the viewport at which the mouse reaches an element.
+
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::sleep;
+
+use super::target::Target;
+use crate::cdp;
+use crate::error::Result;
+use crate::text::quote;
+use crate::world::World;
+
+/// Where to scroll the element, in turn: a bar that is fixed to one edge may cover it.
+const PLACES: [&str; 4] = ["nearest", "center", "end", "start"];
+/// How long a cover may take to fade, or an element to come to rest.
+const PATIENCE: Duration = Duration::from_millis(700);
+const RETRY: Duration = Duration::from_millis(30);
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(super) struct Point {
+    pub(super) x: f64,
+    pub(super) y: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// The mouse goes to the element itself.
+    Pointing,
+    /// It may also go to something small that is drawn over the field.
+    Typing,
+    /// The mouse stays where it is, and covers are ignored: what is dragged is one.
+    Dropping,
+}
+
+#[derive(Deserialize)]
+struct Aim {
+    #[serde(flatten)]
+    point: Point,
+    dressed: bool,
+    clear: bool,
+    r#box: Value,
+}
+
+#[derive(Deserialize)]
+struct Hover {
+    reached: bool,
+    r#box: Value,
+}
+
+impl Target<'_> {
+    /// Scrolls to the element and moves the mouse onto it. The browser's own hovering is the proof
+    /// that a click would arrive, through frames, shadow roots and transforms alike.
+    pub(super) async fn aim(&self, purpose: Purpose) -> Result<Point> {
+        let start = Instant::now();
+        let mut attempt = 0;
+        loop {
+            let is_last = attempt >= 2 * PLACES.len() && start.elapsed() >= PATIENCE;
+            // Each place is tried twice, as a scroll takes a moment to reach other processes.
+            let place = if is_last { "center" } else { PLACES[attempt / 2 % PLACES.len()] };
+            let arguments = [json!(place), json!(purpose == Purpose::Typing)];
+            match self.node.call::<Option<Aim>>("aim", &arguments).await? {
+                Some(aim) => {
+                    let point = in_main_frame(&self.node.world, aim.point).await?;
+                    if self.reaches(&aim, point, purpose, is_last).await? {
+                        return Ok(point);
+                    }
+                    if is_last {
+                        return Err(self.refuse(self.cover(&aim, point).await?));
+                    }
+                }
+                None if is_last => return Err(self.refuse("is not visible, or lies off the page")),
+                None => {}
+            }
+            sleep(RETRY).await;
+            self.present().await?;
+            attempt += 1;
+        }
+    }
+
+    async fn reaches(
+        &self,
+        aim: &Aim,
+        point: Point,
+        purpose: Purpose,
+        is_last: bool,
+    ) -> Result<bool> {
+        if purpose == Purpose::Dropping {
+            return Ok(true);
+        }
+        self.tab().move_mouse(point, false).await?;
+        let hover: Hover = self.node.call("hovered", &[json!(aim.dressed)]).await?;
+        // Something that never rests is clicked where it is.
+        Ok(hover.reached && (is_last || hover.r#box == aim.r#box))
+    }
+
+    async fn cover(&self, aim: &Aim, point: Point) -> Result<String> {
+        let (world, Point { x, y }) = match aim.clear {
+            true => (World::main(self.tab()).await?, point),
+            false => (self.node.world.clone(), aim.point),
+        };
+        let cover: String = world.call("coverAt", &[json!(x), json!(y)]).await?;
+        Ok(format!("is covered by {}; close or move that first", quote(&cover)))
+    }
+}
+
+/// Takes a point of a frame's viewport to the main frame's.
+pub(super) async fn in_main_frame(world: &World<'_>, mut point: Point) -> Result<Point> {
+    let tab = world.tab;
+    let remote = tab.remote_frames();
+    let mut world = world.clone();
+    while world.frame != tab.id {
+        let root = remote.iter().find(|root| root.id == world.frame);
+        let session = root.map_or(&world.session, |root| &root.parent_session);
+        let owner =
+            tab.ask(session, "DOM.getFrameOwner", json!({ "frameId": world.frame })).await?;
+        let owner = json!({ "backendNodeId": owner["backendNodeId"] });
+        let model = tab.ask(session, "DOM.getBoxModel", owner).await?;
+        // The corners, clockwise from the top left, in the outermost frame of the owner's process.
+        let [x0, y0, x1, y1, _, _, x3, y3] =
+            <[f64; 8]>::deserialize(&model["model"]["content"]).map_err(cdp::unreadable)?;
+        let size: Point = world.call("viewport", &[]).await?;
+        let (across, down) = (point.x / size.x.max(1.0), point.y / size.y.max(1.0));
+        point = Point {
+            x: x0 + across * (x1 - x0) + down * (x3 - x0),
+            y: y0 + across * (y1 - y0) + down * (y3 - y0),
+        };
+        match remote.iter().find(|root| root.session == *session) {
+            Some(outer) => world = World::of_frame(tab, &outer.id).await?,
+            None => break,
+        }
+    }
+    Ok(point)
+}

@@ -1,0 +1,66 @@
+//! Pressing keys and typing.
+
+use axsnap::Element;
+use serde_json::json;
+
+use super::keys::Chord;
+use super::target::Target;
+use crate::error::Result;
+use crate::tab::Tab;
+
+/// Longer text is pasted, but for its end. Masks and suggestion lists follow key events.
+const LONGEST_TYPED: usize = 40;
+
+impl Tab {
+    /// Presses keys, such as `Enter`, `Control+a` or `ArrowDown ArrowDown Enter`, in an element
+    /// or wherever the focus is.
+    pub async fn press(&self, keys: &str, element: Option<&Element>) -> Result<()> {
+        let chords = Chord::parse_all(keys)?;
+        let mut target = None;
+        if let Some(element) = element {
+            let located = target.insert(Target::locate(self, element).await?);
+            located.enabled().await?;
+            located.focus(false).await?;
+        }
+        let watch = self.watch(target.as_ref().map(|target| &target.node)).await?;
+        watch.after(self.strike(chords).await).await
+    }
+
+    pub(super) async fn strike(&self, chords: Vec<Chord>) -> Result<()> {
+        for chord in chords {
+            // A chord goes out at once, so that no cancellation leaves a key down.
+            let send =
+                |event| self.link.connection.send(&self.session, "Input.dispatchKeyEvent", event);
+            for pending in chord.events().into_iter().map(send).collect::<Vec<_>>() {
+                self.reply(pending).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Types over the selection.
+    pub(super) async fn type_text(&self, text: &str) -> Result<()> {
+        if text.is_empty() {
+            return self.strike(Chord::parse_all("Delete")?).await;
+        }
+        let most = if text.len() > LONGEST_TYPED { 1 } else { LONGEST_TYPED };
+        // A key event carries one UTF-16 unit, and a tab or a line break would act as a key.
+        let is_key = |character: &char| !character.is_control() && character.len_utf16() == 1;
+        let keys: usize =
+            text.chars().rev().take_while(is_key).take(most).map(char::len_utf8).sum();
+        let (pasted, typed) = text.split_at(text.len() - keys);
+        if !pasted.is_empty() {
+            self.call("Input.insertText", json!({ "text": pasted })).await?;
+        }
+        self.strike(typed.chars().map(Chord::character).collect()).await
+    }
+}
+
+impl Target<'_> {
+    pub(super) async fn focus(&self, select_all: bool) -> Result<()> {
+        match self.node.call("focus", &[json!(select_all)]).await? {
+            true => Ok(()),
+            false => Err(self.refuse("does not take the keyboard's focus; try clicking it")),
+        }
+    }
+}

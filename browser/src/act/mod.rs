@@ -1,0 +1,12 @@
+//! Actions on elements, made of real input events.
+
+mod aim;
+mod fill;
+mod keyboard;
+mod keys;
+mod mouse;
+mod screenshot;
+mod target;
+mod upload;
+
+pub use mouse::Direction;

@@ -1,0 +1,107 @@
+//! Finds a snapshot's element in the live page, and checks that it can be acted on.
+
+use std::fmt::Display;
+
+use axsnap::Element;
+use serde::Deserialize;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::tab::Tab;
+use crate::text::quote;
+use crate::world::{Node, World};
+
+pub(super) struct Target<'a> {
+    pub(super) node: Node<'a>,
+    /// What messages call it.
+    pub(super) name: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Facts {
+    pub(super) kind: Kind,
+    /// The `type` of an input.
+    #[serde(rename = "type")]
+    pub(super) input_type: String,
+    pub(super) connected: bool,
+    disabled: bool,
+    pub(super) read_only: bool,
+    pub(super) checked: String,
+    pub(super) secret: bool,
+    pub(super) value: String,
+    /// The value before a completion that the field has added.
+    pub(super) typed: Option<String>,
+}
+
+/// How an element takes a value.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Text,
+    /// A date, time, colour or range input, which ignores inserted text.
+    Set,
+    Toggle,
+    Select,
+    /// An ARIA list box.
+    List,
+    /// A control that opens an ARIA list box.
+    Menu,
+    File,
+    Other,
+}
+
+impl<'a> Target<'a> {
+    pub(super) async fn locate(tab: &'a Tab, element: &Element) -> Result<Self> {
+        tab.check().await?;
+        let name = match element.name.as_str() {
+            "" => element.role.to_string(),
+            name => format!("{} {}", element.role, quote(name)),
+        };
+        let Some(id) = element.backend_node_id else {
+            return Err(refusal(&name, "is not an element of the page; use one around it"));
+        };
+        let frame = element.frame_id.as_deref().unwrap_or(&tab.id);
+        match async { World::of_frame(tab, frame).await?.node(id).await }.await {
+            Ok(node) => Ok(Self { node, name }),
+            Err(error) if error.kind() == ErrorKind::Protocol => Err(stale(&name)),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(super) fn tab(&self) -> &'a Tab {
+        self.node.world.tab
+    }
+
+    pub(super) fn refuse(&self, reason: impl Display) -> Error {
+        refusal(&self.name, reason)
+    }
+
+    /// The element's facts, if it is still in the page.
+    pub(super) async fn present(&self) -> Result<Facts> {
+        self.facts().await?.ok_or_else(|| stale(&self.name))
+    }
+
+    /// The element's facts, if it is still in the page and not disabled.
+    pub(super) async fn enabled(&self) -> Result<Facts> {
+        let facts = self.present().await?;
+        if facts.disabled { Err(self.refuse("is disabled")) } else { Ok(facts) }
+    }
+
+    /// The element's facts, or none if it or its document has gone.
+    pub(super) async fn facts(&self) -> Result<Option<Facts>> {
+        match self.node.call::<Facts>("facts", &[]).await {
+            Ok(facts) => Ok(facts.connected.then_some(facts)),
+            Err(error) if error.kind() == ErrorKind::Protocol => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn refusal(name: &str, reason: impl Display) -> Error {
+    Error::new(ErrorKind::NotActionable, format!("{name} {reason}"))
+}
+
+fn stale(name: &str) -> Error {
+    let message = format!("{name} is stale: it has left the page; take a new snapshot");
+    Error::new(ErrorKind::Engine(axsnap::ErrorKind::StaleRef), message)
+}

@@ -1,0 +1,111 @@
+//! Sends a tab to an address, or through its history.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::tab::Tab;
+use crate::text::quote;
+
+const LONGEST_PING: Duration = Duration::from_secs(5);
+
+/// A step through a tab's history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum History {
+    /// The page before.
+    Back,
+    /// The page after.
+    Forward,
+    /// The same page, afresh.
+    Reload,
+}
+
+impl Tab {
+    /// Loads an address, dismissing any open dialog.
+    pub async fn navigate(&self, url: &str) -> Result<()> {
+        let url = self.link.guard.destination(url)?;
+        self.leave("Page.navigate", json!({ "url": url.as_str() })).await.map_err(|error| {
+            match error.kind() {
+                ErrorKind::Navigation => Error::new(
+                    error.kind(),
+                    format!("cannot load {}: {error}", quote(url.as_str())),
+                ),
+                _ => error,
+            }
+        })
+    }
+
+    /// Goes back or forward, or reloads, dismissing any open dialog.
+    pub async fn go(&self, step: History) -> Result<()> {
+        self.interrupt().await?;
+        let (offset, name) = match step {
+            History::Reload => return self.leave("Page.reload", json!({})).await,
+            History::Back => (-1, "earlier"),
+            History::Forward => (1, "later"),
+        };
+        let history = self.ask(&self.session, "Page.getNavigationHistory", json!({})).await?;
+        let index =
+            history["currentIndex"].as_i64().and_then(|now| usize::try_from(now + offset).ok());
+        let entry = index.and_then(|index| history["entries"].get(index)).ok_or_else(|| {
+            Error::new(ErrorKind::Navigation, format!("this tab has no {name} page"))
+        })?;
+        self.link.guard.location(entry["url"].as_str().unwrap_or_default())?;
+        self.leave("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await
+    }
+
+    /// Whether the page still runs, after any dialog and any pending navigation have been ended.
+    /// One that is stuck in a loop cannot even be navigated away from: its tab must be replaced.
+    pub async fn responds(&self) -> bool {
+        let ping = async {
+            self.interrupt().await?;
+            self.call("Runtime.evaluate", json!({ "expression": "0" })).await
+        };
+        let limit = LONGEST_PING.min(self.link.options.timeout / 3);
+        timeout(limit, ping)
+            .await
+            .is_ok_and(|answer| answer.err().is_none_or(|error| error.kind() != ErrorKind::Gone))
+    }
+
+    async fn interrupt(&self) -> Result<()> {
+        if self.dialog().is_some() {
+            self.close_dialog(false, None).await?;
+        }
+        if self.take(|tab| tab.activity.navigating.then_some(())).is_some() {
+            self.call("Page.stopLoading", json!({})).await?;
+        }
+        Ok(())
+    }
+
+    async fn leave(&self, method: &str, params: Value) -> Result<()> {
+        self.interrupt().await?;
+        let watch = self.watch_later();
+        let reply = tokio::select! {
+            reply = self.ask(&self.session, method, params) => reply,
+            error = self.give_up_navigation() => Err(error),
+        };
+        match reply {
+            Ok(reply) if reply["isDownload"] == true => {
+                Err(Error::new(ErrorKind::Navigation, "it is a download, not a page"))
+            }
+            Ok(reply) => match reply["errorText"].as_str() {
+                Some(fault) => Err(self
+                    .take(|tab| tab.refusal.take())
+                    .unwrap_or_else(|| Error::new(ErrorKind::Navigation, fault))),
+                None => watch.settle().await,
+            },
+            Err(error) if error.kind() == ErrorKind::DialogOpen => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Stops a navigation that is about to run out of time, so that the old page answers again.
+    pub(crate) async fn give_up_navigation(&self) -> Error {
+        let limit = self.link.options.timeout * 3 / 4;
+        tokio::time::sleep(limit).await;
+        self.link.connection.send(&self.session, "Page.stopLoading", json!({}));
+        Error::new(ErrorKind::Navigation, format!("no page arrived within {limit:?}; try again"))
+    }
+}

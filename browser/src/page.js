@@ -1,0 +1,282 @@
+// Runs in an isolated world of each frame that is acted on: it shares the page's DOM, but the
+// page can neither see nor change it. Rust calls the members of `axsnapActions` by name.
+globalThis.axsnapActions ??= (() => {
+  const CONTROLS = "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox]";
+  const TOGGLES = "[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]";
+  const FIELDS = "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
+  const TYPED = ["text", "search", "email", "password", "tel", "url", "number"];
+  const SET = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+
+  const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+  const parent = (node) => node.assignedSlot ?? node.parentNode ?? node.host;
+  const control = (element) => (element.localName === "label" && element.control) || element;
+
+  /** The node and what lies around it, innermost first, through shadow roots. */
+  function* outwards(node) {
+    for (; node; node = parent(node)) if (node.nodeType === Node.ELEMENT_NODE) yield node;
+  }
+
+  function* roots(root = document) {
+    yield root;
+    for (const element of root.querySelectorAll("*")) if (element.shadowRoot) yield* roots(element.shadowRoot);
+  }
+
+  function elementAt(root, x, y) {
+    let hit = root.elementFromPoint(x, y);
+    for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+    return hit;
+  }
+
+  /** Points on the visible parts of an element, the likeliest first. */
+  function* points(element) {
+    let boxes = [...element.getClientRects()].filter((box) => box.width && box.height);
+    if (!boxes.length) {
+      // `display: contents`, or a wrapper of floats: its content still has boxes.
+      const range = new Range();
+      range.selectNodeContents(element);
+      boxes = [...range.getClientRects()];
+    }
+    for (const box of boxes.slice(0, 10)) {
+      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+      if (width < 1 || height < 1) continue;
+      for (const down of [0.5, 0.1, 0.9]) {
+        for (const across of [0.5, 0.1, 0.9]) yield { x: left + width * across, y: top + height * down };
+      }
+    }
+  }
+
+  /** 2 if a click on `hit` reaches the target, 1 if a control inside it may take it, else 0. */
+  function reach(hit, target) {
+    let quality = 2;
+    for (const element of outwards(hit)) {
+      if (element === target) return quality;
+      if (element.matches(CONTROLS) && control(target) !== element) quality = 1;
+    }
+    return 0;
+  }
+
+  function describe(hit) {
+    if (!hit) return "";
+    const around = [...outwards(hit)];
+    const layer = around.find((element) => getComputedStyle(element).position === "fixed") ?? hit;
+    const dialogs = "dialog[open],[role=dialog],[role=alertdialog]";
+    const cover = around.find((element) => element.matches(dialogs)) ?? layer.querySelector(dialogs) ?? layer;
+    const name = tidy(cover.ariaLabel || cover.title || cover.innerText).slice(0, 60);
+    return `${cover.role || cover.localName}${name ? ": " + name : cover.id ? "#" + cover.id : ""}`;
+  }
+
+  /** Whether `hit` only dresses a field, as a drawn placeholder or a styled select does. */
+  function dresses(hit, field) {
+    const [over, under] = [hit.getBoundingClientRect(), field.getBoundingClientRect()];
+    return field.parentElement?.parentElement?.contains(hit) && over.height <= Math.max(2 * under.height, 60);
+  }
+
+  function field(element) {
+    const own = control(element);
+    if (own.matches(`${FIELDS},${TOGGLES},[role=listbox]`) || own.isContentEditable) return own;
+    const inner = own.matches("[role=combobox],[role=searchbox],[role=textbox]") && own.querySelector(FIELDS);
+    return inner || own;
+  }
+
+  function kind(element) {
+    if (element.localName === "select") return "select";
+    if (element.localName === "input") {
+      if (element.type === "file") return "file";
+      if (SET.includes(element.type)) return "set";
+      if (["checkbox", "radio"].includes(element.type)) return "toggle";
+      return TYPED.includes(element.type) ? "text" : "other";
+    }
+    if (element.localName === "textarea" || element.isContentEditable) return "text";
+    if (element.matches(TOGGLES)) return "toggle";
+    if (element.matches("[role=listbox]")) return "list";
+    return element.matches("[role=combobox],[aria-haspopup=listbox]") ? "menu" : "other";
+  }
+
+  function announce(element) {
+    element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    element.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  /** The option with this label: exactly, else in another case, else the one with this value. */
+  function named(options, wanted, label) {
+    const exact = tidy(wanted);
+    return (
+      options.find((option) => label(option) === exact) ??
+      options.find((option) => label(option).toLowerCase() === exact.toLowerCase()) ??
+      options.find((option) => option.value === wanted)
+    );
+  }
+
+  const watch = { changed: undefined, observer: new MutationObserver(() => (watch.changed = performance.now())) };
+
+  /** The browser complains of a field in a bubble outside the page, and gives it the focus. */
+  function noteInvalid({ target }) {
+    const name = tidy(target.ariaLabel || target.labels?.[0]?.innerText || target.placeholder || target.name);
+    watch.changed = performance.now();
+    watch.complaint ??= () => (target.matches(":focus:invalid") ? `${name}: ${target.validationMessage}` : null);
+  }
+
+  return {
+    /** Starts to note changes of the DOM. An element leads into a closed shadow root. */
+    watch(element) {
+      watch.changed = watch.complaint = undefined;
+      addEventListener("invalid", noteInvalid, true);
+      const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+      for (const root of roots()) watch.observer.observe(root, everything);
+      if (element) watch.observer.observe(element.getRootNode(), everything);
+      watch.since = document.timeline.currentTime;
+      watch.on = true;
+    },
+
+    /** Milliseconds since the last change, if there was one, and why a form was held back. */
+    calm() {
+      if (!watch.on) {
+        this.watch();
+        watch.changed = performance.now();
+      }
+      const ends = (animation) =>
+        animation.playState === "running" &&
+        (animation.startTime ?? Infinity) >= watch.since &&
+        animation.effect?.getComputedTiming().endTime <= 1000;
+      if (document.getAnimations().some(ends)) watch.changed = performance.now();
+      return [watch.changed === undefined ? null : performance.now() - watch.changed, watch.complaint?.()];
+    },
+
+    unwatch() {
+      watch.observer.disconnect();
+      removeEventListener("invalid", noteInvalid, true);
+      watch.on = false;
+    },
+
+    viewport: () => ({ x: innerWidth, y: innerHeight }),
+    coverAt: (x, y) => describe(elementAt(document, x, y)),
+    field,
+
+    /** What decides whether and how an element can be acted on. */
+    facts(element) {
+      const own = control(element);
+      const style = getComputedStyle(own);
+      return {
+        kind: kind(own),
+        type: own.localName === "input" ? own.type : "",
+        connected: element.isConnected,
+        disabled: own.matches(":disabled") || [...outwards(own)].some((outer) => outer.ariaDisabled === "true"),
+        readOnly: (own.readOnly === true && kind(own) !== "toggle") || own.ariaReadOnly === "true",
+        checked: own.localName === "input" ? (own.indeterminate ? "mixed" : String(own.checked)) : (own.ariaChecked ?? own.ariaPressed ?? "false"),
+        secret: own.type === "password" || (style.webkitTextSecurity || "none") !== "none",
+        value: own.isContentEditable ? own.innerText : String(own.value ?? ""),
+        // A field that completes what is typed selects its own addition.
+        typed: own.selectionStart < own.selectionEnd ? own.value.slice(0, own.selectionStart) : null,
+      };
+    },
+
+    /** Scrolls to the element or its label, and picks a point at which a click would reach it. */
+    aim(element, block, forTyping) {
+      let best = null;
+      for (const target of [element, ...(element.labels ?? [])]) {
+        const boxed = target.getClientRects().length ? target : (target.firstElementChild ?? target.parentElement);
+        boxed?.scrollIntoView({ block, inline: block, behavior: "instant" });
+        for (const point of points(target)) {
+          const hit = elementAt(target.getRootNode(), point.x, point.y);
+          const dressed = forTyping && hit && !reach(hit, target) && dresses(hit, target);
+          const quality = dressed ? 2 : reach(hit, target);
+          if (!best || quality > best.quality) best = { ...point, quality, dressed: !!dressed };
+          if (quality === 2) break;
+        }
+        if (best?.quality) break;
+      }
+      return best && { ...best, clear: best.quality > 0, box: this.box(element) };
+    },
+
+    box(element) {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return [x, y, width, height];
+    },
+
+    /** The box of what the wheel would scroll over an element. */
+    scrollerBox(element) {
+      const scrolls = (it) => /auto|scroll/.test(getComputedStyle(it).overflow) && (it.scrollHeight > it.clientHeight || it.scrollWidth > it.clientWidth);
+      const scroller = [...outwards(element)].find(scrolls);
+      return scroller ? this.box(scroller) : [0, 0, innerWidth, innerHeight];
+    },
+
+    /** Whether the browser took the mouse to the element. A bare `:hover` fails in quirks mode. */
+    hovered(element, dressed) {
+      const target = dressed ? element.parentElement.parentElement : element;
+      const reached = [target, ...(element.labels ?? [])].some((it) => it.matches(":hover:not(:root:empty)"));
+      return { reached, box: this.box(element) };
+    },
+
+    reveal(element) {
+      element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    },
+
+    /** Leaves the field before this one, as Tab would, so that its suggestions close. */
+    leaveOthers(element) {
+      const active = element.getRootNode().activeElement;
+      const suggests = active?.matches("input[aria-expanded=true],input[aria-autocomplete],input[aria-haspopup]");
+      if (suggests && active !== element && kind(element) !== "list") active.blur();
+    },
+
+    /** Gives the element the keyboard, and says whether it took it. */
+    focus(element, selectAll) {
+      const own = control(element);
+      const editor = own.isContentEditable && own.closest("[contenteditable]");
+      const focusable = editor || own;
+      focusable.focus();
+      if (selectAll && own.isContentEditable) getSelection().selectAllChildren(own);
+      else if (selectAll) own.select();
+      return focusable.contains(own.getRootNode().activeElement);
+    },
+
+    /** Sets an input that cannot be typed into, unless it cannot hold the value. */
+    set(input, value) {
+      const trial = input.cloneNode();
+      trial.value = value;
+      const same = input.type === "range" ? value !== "" && Number(trial.value) === Number(value) : trial.value.toLowerCase() === value.toLowerCase().replace(" ", "t");
+      if (!same) return null;
+      input.focus();
+      input.value = value;
+      announce(input);
+      return trial.value;
+    },
+
+    /** Chooses in a native select. A closed one has no boxes to click. */
+    select(select, wanted) {
+      const options = [...select.options].filter((option) => !option.hidden);
+      const label = (option) => tidy(option.label);
+      const several = select.multiple && !named(options, wanted, label);
+      const names = several ? wanted.split("|").filter(Boolean) : [wanted];
+      const chosen = names.map((name) => named(options, name, label));
+      if (chosen.includes(undefined)) return { missing: names[chosen.indexOf(undefined)], labels: options.map(label) };
+      const disabled = chosen.find((option) => option.matches(":disabled"));
+      if (disabled) return { disabled: label(disabled) };
+      select.focus();
+      for (const option of select.options) option.selected = chosen.includes(option);
+      announce(select);
+      const kept = chosen.every((option) => option.selected || !option.isConnected);
+      return kept ? {} : { reverted: [...select.selectedOptions].map(label).join("|") };
+    },
+
+    /** The visible option with this label in a list box, or in the one that a control opened. */
+    option(owner, wanted) {
+      const root = owner.getRootNode();
+      const ids = tidy(`${owner.getAttribute("aria-controls") ?? ""} ${owner.getAttribute("aria-owns") ?? ""}`);
+      const lists = kind(owner) === "list" ? [owner] : ids.split(" ").flatMap((id) => root.getElementById(id) ?? []);
+      const options = (lists.length ? lists : [root]).flatMap((list) => [...list.querySelectorAll("[role=option]")]);
+      const visible = options.filter((option) => option.checkVisibility({ visibilityProperty: true }));
+      return named(visible, wanted, (option) => tidy(option.ariaLabel || option.innerText));
+    },
+
+    expanded: (element) => element.ariaExpanded === "true",
+
+    /** The button that submits a field's form, unless Enter in the field does that. */
+    submitter(element) {
+      const own = field(element);
+      if (own.localName === "input" && kind(own) === "text") return undefined;
+      const form = own.form ?? own.closest("form");
+      return form ? [...own.getRootNode().querySelectorAll("button,input")].find((it) => it.form === form && ["submit", "image"].includes(it.type)) : undefined;
+    },
+  };
+})();

@@ -1,0 +1,90 @@
+//! Carries the engine's plan for reading a page to the browser, and its replies back.
+
+use std::time::Duration;
+
+use axsnap::{PageReader, Request, Snapshot};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use tokio::time::timeout;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::tab::Tab;
+
+/// A frame of another process that hangs must not hang the page.
+const FRAME_LIMIT: Duration = Duration::from_secs(5);
+/// A page can navigate while it is being read.
+const ATTEMPTS: usize = 3;
+
+impl Tab {
+    /// The page as it is now, with all its frames. Only what changed since the last read is fetched.
+    pub async fn snapshot(&self) -> Result<Snapshot> {
+        self.read(PageReader::finish).await
+    }
+
+    /// The page as a capture file, which [`Snapshot::parse`] reads. It holds no secrets.
+    pub async fn capture(&self) -> Result<Vec<u8>> {
+        self.read(PageReader::capture).await
+    }
+
+    async fn read<T>(&self, conclude: impl Fn(&mut PageReader) -> axsnap::Result<T>) -> Result<T> {
+        let mut reader = self.reader.lock().await;
+        let mut attempts = 1..ATTEMPTS;
+        loop {
+            self.read_with(&mut reader).await?;
+            match conclude(&mut reader) {
+                Err(error)
+                    if error.kind() == axsnap::ErrorKind::CaptureFailed
+                        && attempts.next().is_some() => {}
+                page => return Ok(page?),
+            }
+        }
+    }
+
+    /// Takes a reader of the caller's own through one read of this tab.
+    pub async fn read_with(&self, reader: &mut PageReader) -> Result<()> {
+        self.check().await?;
+        reader.start();
+        loop {
+            let send = |request: Request| self.send_for_reader(request);
+            let mut replies: FuturesUnordered<_> =
+                reader.requests().into_iter().map(send).collect();
+            if replies.is_empty() {
+                // The tab may have moved on during the read.
+                return self.check().await;
+            }
+            while let Some((id, reply)) = replies.next().await {
+                match reply {
+                    Ok(bytes) => reader.reply(id, &bytes),
+                    Err(error) if error.kind() == ErrorKind::Protocol => {
+                        reader.fail(id, &error.to_string())
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+    }
+
+    /// Sends at once, so that a batch keeps its order.
+    fn send_for_reader(&self, request: Request) -> impl Future<Output = (u32, Result<Vec<u8>>)> {
+        let Request { id, target, method, params, .. } = request;
+        let session = match &target {
+            None => Some(self.session.clone()),
+            Some(target) => {
+                self.remote_frames().into_iter().find(|it| it.id == *target).map(|it| it.session)
+            }
+        };
+        let pending = session.map(|session| self.link.connection.send(&session, method, params));
+        let unreadable = || Err(Error::new(ErrorKind::Protocol, "the frame does not answer"));
+        let limit = FRAME_LIMIT.min(self.link.options.timeout / 4);
+        async move {
+            let reply = match pending {
+                Some(pending) if target.is_none() => self.reply(pending).await,
+                Some(pending) => {
+                    timeout(limit, self.reply(pending)).await.unwrap_or_else(|_| unreadable())
+                }
+                None => unreadable(),
+            };
+            (id, reply)
+        }
+    }
+}
