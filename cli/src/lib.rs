@@ -1,8 +1,13 @@
 //! The `axsnap` command as a library, so that the pip package and the benchmarks can host it.
 
+mod capture;
 mod count;
+mod launch;
+mod mcp;
 mod print;
+mod shell;
 mod source;
+mod tools;
 mod views;
 
 use std::ffi::OsString;
@@ -14,6 +19,7 @@ const FAILED: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
+  axsnap snapshot https://example.com        a live page
   axsnap snapshot page.json                  the whole page
   axsnap outline page.json                   a table of contents with refs
   axsnap snapshot page.json --ref e12        what lies behind one ref
@@ -37,6 +43,9 @@ enum Command {
     Find(views::FindCommand),
     Diff(views::DiffCommand),
     Count(count::CountCommand),
+    Capture(capture::CaptureCommand),
+    Mcp(mcp::McpCommand),
+    Browser(shell::BrowserCommand),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  axsnap completions bash > ~/.local/share/bash-completion/completions/axsnap"
@@ -65,13 +74,16 @@ pub fn run(program: &[OsString], arguments: &[OsString]) -> u8 {
     })
 }
 
-fn dispatch(_program: &[OsString], command: Command) -> anyhow::Result<u8> {
+fn dispatch(program: &[OsString], command: Command) -> anyhow::Result<u8> {
     match command {
         Command::Snapshot(command) => command.run(),
         Command::Outline(command) => command.run(),
         Command::Find(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Count(command) => command.run(),
+        Command::Capture(command) => command.run(),
+        Command::Mcp(command) => command.run(),
+        Command::Browser(command) => command.run(program),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "axsnap", &mut script);

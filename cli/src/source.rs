@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use axsnap::{Limits, Snapshot};
 use clap::Args;
 
-use crate::print;
+use crate::launch::Launch;
+use crate::{capture, print};
 
 /// How sources are read.
 #[derive(Args)]
@@ -23,6 +24,8 @@ pub(crate) struct SourceOptions {
     /// Refuse a tree deeper than this
     #[arg(long, value_name = "N", default_value_t = Limits::default().max_depth)]
     max_depth: usize,
+    #[command(flatten)]
+    launch: Launch,
 }
 
 /// A page, and the bytes that it was read from.
@@ -36,8 +39,11 @@ impl SourceOptions {
         let mut limits = Limits::default();
         (limits.max_bytes, limits.max_nodes, limits.max_depth) =
             (self.max_bytes, self.max_nodes, self.max_depth);
-        // One byte past the limit is enough for the parser to refuse it.
-        let input = read_bytes(source, self.max_bytes.saturating_add(1))?;
+        let input = match capture::address(source)? {
+            Some(url) => capture::page(&url, self.launch.options().limits(limits))?,
+            // One byte past the limit is enough for the parser to refuse it.
+            None => read_bytes(source, self.max_bytes.saturating_add(1))?,
+        };
         let snapshot = Snapshot::parse_with(&input, &limits).with_context(|| name(source))?;
         Ok(Loaded { snapshot, input })
     }
@@ -45,6 +51,14 @@ impl SourceOptions {
 
 pub(crate) fn is_stdin(source: &Path) -> bool {
     source.as_os_str() == "-"
+}
+
+pub(crate) fn refuse_to_overwrite(source: &Path, out: Option<&Path>) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+    if out.and_then(real).is_some_and(|out| Some(out) == real(source)) {
+        bail!("--out would overwrite the source {}; name another file", source.display());
+    }
+    Ok(())
 }
 
 /// The source as messages call it.

@@ -13,7 +13,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::source::{self, Loaded, SourceOptions};
 use crate::{NOTHING_FOUND, print};
 
-const SOURCE_HELP: &str = "A capture file, or - for standard input";
+const SOURCE_HELP: &str = "A URL, an .html file, a capture file, or - for standard input";
 
 /// Print the page, distilled
 #[derive(Args)]
@@ -171,12 +171,7 @@ impl DiffCommand {
 
 impl Common {
     fn load(&self, source: &Path) -> Result<Loaded> {
-        let real = |path: &Path| fs::canonicalize(path).ok().filter(|path| path.is_file());
-        if let Some(out) = &self.out
-            && real(out).is_some_and(|out| Some(out) == real(source))
-        {
-            bail!("--out would overwrite the source {}; name another file", source.display());
-        }
+        source::refuse_to_overwrite(source, self.out.as_deref())?;
         self.sources.load(source)
     }
 

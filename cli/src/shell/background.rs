@@ -1,0 +1,104 @@
+//! The process that keeps a browser between shell commands.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+
+use super::Message;
+use super::socket::{Address, Stream};
+use crate::launch::{block_on, termination};
+use crate::tools::{Invocation, Reply, Settings, Toolbox};
+
+/// A command sends its message as soon as it connects.
+const MESSAGE_LIMIT: Duration = Duration::from_secs(10);
+
+/// Serves until `close`, a signal or `idle` without a call. Gives way if the name is taken.
+pub fn serve(address: &Address, idle: Duration) -> Result<()> {
+    block_on(async {
+        let mut ended = std::pin::pin!(termination()?);
+        let Some(mut listener) = address.listen()? else { return Ok(()) };
+        let mut running = None;
+        let mut calls = JoinSet::new();
+        let closer = loop {
+            let mut stream = tokio::select! {
+                stream = listener.accept() => BufReader::new(stream?),
+                Some(_) = calls.join_next() => continue,
+                () = sleep(idle), if calls.is_empty() => break None,
+                () = &mut ended => break None,
+            };
+            let mut line = String::new();
+            timeout(MESSAGE_LIMIT, stream.read_line(&mut line)).await.ok();
+            let refusal = match serde_json::from_str(&line) {
+                Ok(Message::Close) => break Some(stream),
+                Ok(Message::Call { settings, invocation }) => {
+                    match toolbox(&mut running, *settings) {
+                        Ok(toolbox) => {
+                            calls.spawn(answer(stream, toolbox, invocation));
+                            continue;
+                        }
+                        Err(error) => format!("{error:#}"),
+                    }
+                }
+                Err(_) => {
+                    "another version of axsnap runs under this name; close it first".to_owned()
+                }
+            };
+            send(&mut stream, &Reply::failure(refusal)).await;
+            if running.is_none() {
+                break None;
+            }
+        };
+        listener.stop_accepting();
+        let closed = match running {
+            Some((_, toolbox)) => toolbox.close().await,
+            None => Ok(()),
+        };
+        calls.join_all().await;
+        drop(listener);
+        if let Some(mut stream) = closer {
+            let reply = closed
+                .map_or_else(|error| Reply::failure(format!("{error:#}")), |()| Reply::default());
+            send(&mut stream, &reply).await;
+        }
+        Ok(())
+    })
+}
+
+/// The options that started the browser hold. Others are refused rather than ignored: one may be a guard.
+fn toolbox(
+    running: &mut Option<(Settings, Arc<Toolbox>)>,
+    settings: Settings,
+) -> Result<Arc<Toolbox>> {
+    // The count is above one while a call holds the toolbox, even before that call has begun.
+    running.take_if(|(_, toolbox)| Arc::strong_count(toolbox) == 1 && toolbox.is_unused());
+    let (first, toolbox) = match running {
+        Some(running) => running,
+        None => running.insert((settings.clone(), Arc::new(Toolbox::new(settings.clone())?))),
+    };
+    if settings != *first && settings != Settings::default() {
+        bail!(
+            "this browser was started with other options; leave them out, close it first, or use another --name"
+        );
+    }
+    Ok(Arc::clone(toolbox))
+}
+
+async fn answer(mut stream: BufReader<Stream>, toolbox: Arc<Toolbox>, invocation: Invocation) {
+    let reply = tokio::select! {
+        reply = toolbox.call(invocation) => reply,
+        // The command was interrupted, which cancels its call.
+        _ = stream.fill_buf() => return,
+    };
+    send(&mut stream, &reply).await;
+}
+
+async fn send(stream: &mut BufReader<Stream>, reply: &Reply) {
+    if let Ok(line) = serde_json::to_string(reply) {
+        // A command that has gone needs no reply.
+        timeout(MESSAGE_LIMIT, stream.write_all((line + "\n").as_bytes())).await.ok();
+    }
+}

@@ -1,0 +1,205 @@
+//! The browser, its tabs, and which of them is current.
+
+use anyhow::{Context, Result, bail};
+use axsnap_browser::{Browser, BrowserOptions, Tab};
+
+/// The list of tabs shows no more, however many a page opens.
+const MOST_LISTED: usize = 50;
+
+pub struct Tabs {
+    options: BrowserOptions,
+    /// Whether there are tabs to read before any navigation.
+    attaches: bool,
+    browser: Option<Browser>,
+    /// Each keeps what it last read of its page.
+    open: Vec<Tab>,
+    current: Option<String>,
+    notices: Vec<String>,
+}
+
+impl Tabs {
+    pub fn new(options: BrowserOptions, attaches: bool) -> Self {
+        Self {
+            options,
+            attaches,
+            browser: None,
+            open: Vec::new(),
+            current: None,
+            notices: Vec::new(),
+        }
+    }
+
+    /// Starts the browser, if it is not running.
+    pub async fn start(&mut self) -> Result<()> {
+        if self.browser.take_if(|browser| !browser.is_running()).is_some() {
+            self.notices.push("the browser had ended; this is a new one".to_owned());
+            self.open.clear();
+            self.current = None;
+        }
+        if self.browser.is_none() {
+            self.browser = Some(Browser::start(self.options.clone()).await?);
+            self.refresh();
+        }
+        Ok(())
+    }
+
+    /// The current tab. In a browser that we attach to, that is at first its newest.
+    pub async fn current(&mut self) -> Result<&Tab> {
+        if self.attaches && self.current.is_none() {
+            self.start().await?;
+            self.current = self.open.last().map(|tab| tab.id().to_owned());
+        }
+        let index = self.index().context("no page is open; navigate to one")?;
+        Ok(&self.open[index])
+    }
+
+    fn index(&self) -> Option<usize> {
+        self.open.iter().position(|tab| Some(tab.id()) == self.current.as_deref())
+    }
+
+    /// The current tab if it can load a page, or else a new one in its place.
+    pub async fn for_navigation(&mut self) -> Result<&Tab> {
+        self.start().await?;
+        match self.index().map(|index| &self.open[index]) {
+            Some(tab) if tab.responds().await => return self.current().await,
+            Some(tab) => {
+                // It may be gone already, with its browser.
+                tab.close().await.ok();
+                self.notices.push("the tab had stopped; this is a new one".to_owned());
+            }
+            None => {}
+        }
+        self.open_new().await
+    }
+
+    /// Loads an address in a new tab. If that fails, the tabs stay as they were.
+    pub async fn open_at(&mut self, url: &str) -> Result<()> {
+        let before = self.current.clone();
+        let tab = self.open_new().await?;
+        let loaded = tab.navigate(url).await;
+        if loaded.is_err() {
+            tab.close().await.ok();
+            self.current = before;
+            self.refresh();
+        }
+        Ok(loaded?)
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.browser.is_some()
+    }
+
+    async fn open_new(&mut self) -> Result<&Tab> {
+        self.start().await?;
+        let tab = self.browser.as_ref().context("the browser did not start")?.open_tab().await?;
+        self.current = Some(tab.id().to_owned());
+        self.refresh();
+        self.current().await
+    }
+
+    /// Catches up with the browser's tabs. Returns the newest that the current one has opened.
+    fn refresh(&mut self) -> Option<String> {
+        let browser = self.browser.as_ref().filter(|browser| browser.is_running())?;
+        let mut known = std::mem::take(&mut self.open);
+        let mut popup = None;
+        for tab in browser.tabs() {
+            if let Some(index) = known.iter().position(|old| old.id() == tab.id()) {
+                self.open.push(known.swap_remove(index));
+                continue;
+            }
+            if self.current.is_some() && tab.opener() == self.current.as_deref() {
+                popup = Some(tab.id().to_owned());
+            }
+            self.open.push(tab);
+        }
+        if let Some(closed) = known.iter().find(|old| Some(old.id()) == self.current.as_deref()) {
+            let opener = self.open.iter().find(|tab| Some(tab.id()) == closed.opener());
+            // The other tabs of an attached browser are its user's.
+            let next = opener.or(self.open.last().filter(|_| !self.attaches));
+            self.current = Some(next.unwrap_or(closed).id().to_owned());
+        }
+        popup
+    }
+
+    /// Moves to a pop-up that has opened, and back from a tab that has closed.
+    pub async fn follow(&mut self) -> Result<()> {
+        let before = self.current.clone();
+        if let Some(popup) = self.refresh() {
+            let home = self.current.replace(popup);
+            let shown = self.current().await?.activate().await;
+            self.refresh();
+            // A pop-up that was blocked, or that closed at once, is no news.
+            if self.current != home {
+                self.tell_move("a pop-up opened");
+                return Ok(shown?);
+            }
+        }
+        if self.current != before {
+            self.tell_move("the tab closed");
+            self.current().await?.activate().await?;
+        }
+        Ok(())
+    }
+
+    fn tell_move(&mut self, cause: &str) {
+        let place = self.index().map_or(0, |index| index + 1);
+        self.notices.push(format!("{cause}; now in tab {place} of {}", self.open.len()));
+    }
+
+    fn numbered(&self, number: usize) -> Result<&Tab> {
+        match number.checked_sub(1).and_then(|index| self.open.get(index)) {
+            Some(tab) => Ok(tab),
+            None => {
+                bail!("there is no tab {number}; {} are open, numbered from 1", self.open.len())
+            }
+        }
+    }
+
+    pub async fn select(&mut self, number: usize) -> Result<()> {
+        self.start().await?;
+        self.refresh();
+        self.current = Some(self.numbered(number)?.id().to_owned());
+        Ok(self.current().await?.activate().await?)
+    }
+
+    /// Closes a tab, and says whether another has become current.
+    pub async fn close_one(&mut self, number: usize) -> Result<bool> {
+        self.start().await?;
+        self.refresh();
+        self.numbered(number)?.close().await?;
+        let before = self.current.clone();
+        self.follow().await?;
+        Ok(self.current != before)
+    }
+
+    pub async fn list(&mut self) -> Result<String> {
+        if self.attaches {
+            self.start().await?;
+        }
+        self.refresh();
+        let mut lines = Vec::new();
+        for (index, tab) in self.open.iter().enumerate().take(MOST_LISTED) {
+            let mark = if self.index() == Some(index) { " current" } else { "" };
+            lines.push(format!("tab {} {}{mark}", index + 1, tab.label().await?));
+        }
+        match self.open.len() - lines.len() {
+            _ if lines.is_empty() => lines.push("no tab is open".to_owned()),
+            0 => {}
+            more => lines.push(format!("{more} more tabs")),
+        }
+        Ok(lines.join("\n"))
+    }
+
+    pub fn take_notices(&mut self) -> Vec<String> {
+        let mut notices = std::mem::take(&mut self.notices);
+        notices.extend(self.browser.iter().flat_map(Browser::take_notices));
+        notices
+    }
+
+    pub async fn close(&mut self) -> Result<()> {
+        match self.browser.take() {
+            Some(browser) => Ok(browser.close().await?),
+            None => Ok(()),
+        }
+    }
+}

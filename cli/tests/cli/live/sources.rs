@@ -1,0 +1,91 @@
+//! Live pages as sources of the file commands, and browsers that keep state or are attached to.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::client::{Mcp, axsnap, eventually, has, lacks, offline};
+use super::site::{Site, cases_folder};
+
+#[track_caller]
+fn run(scratch: &Path, arguments: &[&str]) -> String {
+    let output = axsnap(scratch).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_url_its_capture_and_an_html_file_are_sources() {
+    let (site, folder) = (Site::start(), tempfile::tempdir().unwrap());
+    let (scratch, url) = (folder.path(), site.url("password-values.html"));
+    let file = scratch.join("page.json");
+    let file = file.to_str().unwrap();
+    run(scratch, &["capture", &url, "--out", file, &offline()]);
+    lacks(&fs::read_to_string(file).unwrap(), "FAKE-");
+    assert_eq!(run(scratch, &["snapshot", file]), run(scratch, &["snapshot", &url, &offline()]));
+
+    let html = cases_folder().join("iframe-same-process.html");
+    has(&run(scratch, &["find", html.to_str().unwrap(), "book table", &offline()]), "Book table");
+    assert_eq!(fs::read_dir(scratch).unwrap().count(), 1);
+
+    let missing = axsnap(scratch).args(["snapshot", "absent.html"]).output().unwrap();
+    assert_eq!(missing.status.code(), Some(2));
+    has(&String::from_utf8_lossy(&missing.stderr), "absent.html");
+}
+
+const REMEMBER: &str = "<body><script>document.write(`Had [${document.cookie}] [${localStorage.seen ?? ''}]`);\
+    document.cookie = 'user=ann; max-age=9999'; localStorage.seen = 'once'</script>";
+
+#[test]
+fn cookies_and_storage_outlive_the_browser_in_a_file_or_a_profile() {
+    let (site, folder) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("remember", REMEMBER);
+    for option in ["--storage-state", "--profile"] {
+        let place = folder.path().join(&option[2..]);
+        for expected in ["Had [] []", "Had [user=ann] [once]"] {
+            let mut mcp = Mcp::with(site.clone(), &[option, place.to_str().unwrap()]);
+            has(&mcp.visit("remember"), expected);
+            assert!(mcp.stop());
+        }
+    }
+    let file = folder.path().join("storage-state");
+    let saved: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    assert_eq!((&saved["version"], &saved["cookies"][0]["value"]), (&json!(1), &json!("ann")));
+
+    fs::write(&file, "{ broken").unwrap();
+    let mut mcp = Mcp::with(site.clone(), &["--storage-state", file.to_str().unwrap()]);
+    has(
+        &mcp.fail("navigate", json!({ "url": site.url("remember") })),
+        "cannot read the storage state",
+    );
+    mcp.stop();
+    assert_eq!(fs::read_to_string(&file).unwrap(), "{ broken");
+}
+
+#[test]
+fn a_running_browser_is_attached_to_and_left_running() {
+    let (site, profile) = (Site::start(), tempfile::tempdir().unwrap());
+    let options =
+        ["--profile", profile.path().to_str().unwrap(), "--browser-arg=--remote-debugging-port=0"];
+    let mut owner = Mcp::with(site.clone(), &options);
+    owner.visit("diff-insert.html");
+    let port_file = profile.path().join("DevToolsActivePort");
+    eventually("the port is known", || port_file.exists());
+    let port_file = fs::read_to_string(port_file).unwrap();
+    let (port, path) = port_file.split_once('\n').unwrap();
+
+    let socket = format!("ws://127.0.0.1:{port}{path}");
+    has(
+        &run(owner.scratch.path(), &["snapshot", &site.url("js-dialog.html"), "--cdp", &socket]),
+        "Clear board",
+    );
+    let mut guest = Mcp::with(site.clone(), &["--cdp", &format!("http://127.0.0.1:{port}")]);
+    let page = guest.snapshot();
+    has(&guest.click(&page, "Add on top"), "Fresh entry");
+    assert!(guest.stop());
+    has(&owner.snapshot(), "Fresh entry");
+
+    let mut lost = Mcp::with(site.clone(), &["--cdp", &site.url("")]);
+    has(&lost.fail("snapshot", json!({})), "cannot attach");
+}

@@ -1,0 +1,3 @@
+//! The real `axsnap` binary.
+
+mod live;
