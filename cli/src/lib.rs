@@ -5,6 +5,7 @@ mod count;
 mod launch;
 mod mcp;
 mod print;
+mod proxy;
 mod shell;
 mod source;
 mod tools;
@@ -46,6 +47,7 @@ enum Command {
     Capture(capture::CaptureCommand),
     Mcp(mcp::McpCommand),
     Browser(shell::BrowserCommand),
+    Proxy(proxy::Arguments),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  axsnap completions bash > ~/.local/share/bash-completion/completions/axsnap"
@@ -84,6 +86,7 @@ fn dispatch(program: &[OsString], command: Command) -> anyhow::Result<u8> {
         Command::Capture(command) => command.run(),
         Command::Mcp(command) => command.run(),
         Command::Browser(command) => command.run(program),
+        Command::Proxy(arguments) => proxy::run(&arguments).map(|()| 0),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "axsnap", &mut script);

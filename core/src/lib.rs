@@ -45,6 +45,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 #[doc(hidden)]
 pub use format::quote;
+#[doc(hidden)]
+pub use input::snapshot_range;
 pub use limits::Limits;
 pub use observer::Observer;
 pub use options::{DiffOptions, FindOptions, ObserverOptions, OutlineOptions, RenderOptions};

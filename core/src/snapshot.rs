@@ -10,7 +10,7 @@ use crate::limits::Limits;
 use crate::options::{DiffOptions, FindOptions, OutlineOptions, RenderOptions};
 use crate::page::Page;
 use crate::refs::{self, Target};
-use crate::tree::{Flags, Role, Tree};
+use crate::tree::{Flags, RefStyle, Role, Tree};
 use crate::view::{self, View};
 use crate::{distill, input, saved};
 
@@ -144,7 +144,8 @@ impl Snapshot {
             role: role.to_owned(),
             name,
             url: present(tree.url(id)),
-            backend_node_id: (node.backend_id != 0).then_some(node.backend_id),
+            backend_node_id: Some(node.backend_id)
+                .filter(|&id| id != 0 && tree.ref_style == RefStyle::Own),
             frame_id: document.and_then(|document| present(&document.frame_id)),
             bounds: node.extra.as_ref().and_then(|extra| extra.bounds),
         })

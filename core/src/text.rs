@@ -59,3 +59,13 @@ pub(crate) fn is_unspaced(c: char) -> bool {
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
+
+/// Punctuation that no space follows.
+pub(crate) fn clings_to_next(c: char) -> bool {
+    "([{“‘«/$€£¥#@".contains(c)
+}
+
+/// Punctuation that no space precedes.
+pub(crate) fn clings_to_previous(c: char) -> bool {
+    ".,;:!?)]}”’»%/".contains(c)
+}

@@ -1,3 +1,4 @@
 //! The real `axsnap` binary.
 
 mod live;
+mod proxy;

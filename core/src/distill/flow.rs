@@ -183,7 +183,7 @@ impl Flow {
         let previous = self.last_char;
         let is_spaced = previous == ' ' || next == ' ';
         let is_at_newline = previous == '\n' || next == '\n';
-        let clings = "([{“‘«/$€£¥#@".contains(previous) || ".,;:!?)]}”’»%/".contains(next);
+        let clings = text::clings_to_next(previous) || text::clings_to_previous(next);
         let seam = match std::mem::replace(&mut self.seam, Seam::None) {
             Seam::None => return,
             Seam::Break => Seam::Break,

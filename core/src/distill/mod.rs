@@ -17,6 +17,7 @@ mod tables;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod upstream;
 
 pub(crate) use clean::cleaned;
 pub(crate) use secrets::mask_secrets;
@@ -54,9 +55,11 @@ const RULES: &[fn(&mut Tree)] = &[
 ];
 
 pub(crate) fn distill(mut tree: Tree) -> Tree {
+    let upstream_refs = upstream::Refs::of(&tree);
     for rule in RULES {
         rule(&mut tree);
     }
+    upstream_refs.give_to_lines(&mut tree);
     tree.nodes.shrink_to_fit();
     tree
 }

@@ -3,16 +3,20 @@
 pub(crate) mod cdp;
 mod encoding;
 mod json;
+mod peers;
+mod states;
 #[cfg(test)]
 mod testing;
+
+pub use peers::snapshot_range;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::tree::Tree;
 
 /// Ends every complaint about the kind of input.
-const ADVICE: &str = "pass the JSON result of Accessibility.getFullAXTree, or a file from \
-    `axsnap capture`";
+const ADVICE: &str = "pass the JSON result of Accessibility.getFullAXTree, a file from \
+    `axsnap capture`, or a snapshot from Playwright, chrome-devtools-mcp or agent-browser";
 
 pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Tree> {
     limits.check_bytes(input.len())?;
@@ -23,13 +27,14 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Tree> {
         Some(b'{' | b'[') => match cdp::scan(text, limits)? {
             cdp::Found::Nodes(reply) => reply.into_tree(limits),
             cdp::Found::Stored => crate::capture::file::read(text, limits),
+            cdp::Found::Snapshot { text, url } => peers::read(&text, &url, limits),
         },
         Some(b'<') => Err(refusal(
             "the input looks like HTML or XML, and only a browser can build a page's \
             accessibility tree",
         )),
         Some(b'"') => Err(refusal("the input is a JSON string, so it may have been encoded twice")),
-        Some(_) => Err(refusal("the input is not JSON")),
+        Some(_) => peers::read(text, "", limits),
     }
 }
 

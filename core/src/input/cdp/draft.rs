@@ -1,6 +1,7 @@
 //! What CDP's fields and properties mean, apart from how they are read.
 
 use crate::input::json::Scalar;
+use crate::input::states::{self, float};
 use crate::tree::{Flags, Node, Role, Tree};
 
 /// A node's id. Plain integers stand for themselves; [`Reply`](super::Reply) numbers the rest.
@@ -56,42 +57,15 @@ impl<'a> Draft<'a> {
         self.backend_id = id.as_str().parse().unwrap_or(0);
     }
 
-    /// Chromium spells some states as booleans and some as strings; either is taken for any.
     #[inline(always)]
     pub fn set_property(&mut self, name: &str, value: Scalar<'a>) {
-        let flag = match (name, value.as_str()) {
-            ("focusable", "true") => Flags::FOCUSABLE,
-            ("focused", "true") => Flags::FOCUSED,
-            ("checked", "true") => Flags::CHECKED,
-            ("pressed", "true") => Flags::PRESSED,
-            ("checked" | "pressed", "mixed") => Flags::MIXED,
-            ("selected", "true") => Flags::SELECTED,
-            ("expanded", "true") => Flags::EXPANDED,
-            ("expanded", "false") => Flags::COLLAPSED,
-            ("disabled", "true") => Flags::DISABLED,
-            ("readonly", "true") => Flags::READONLY,
-            ("required", "true") => Flags::REQUIRED,
-            ("modal", "true") => Flags::MODAL,
-            ("busy", "true" | "1") => Flags::BUSY,
-            ("multiselectable", "true") => Flags::MULTISELECT,
-            ("invalid" | "editable", "" | "false") => return,
-            ("invalid", _) => Flags::INVALID,
-            ("editable", _) => Flags::EDITABLE,
-            ("labelledby", _) => Flags::LABELLED,
-            _ => return self.set_quantity(name, value),
-        };
-        self.flags |= flag;
-    }
-
-    #[inline(always)]
-    fn set_quantity(&mut self, name: &str, value: Scalar<'a>) {
         match name {
             "url" => self.url = value,
             "level" => self.level = value.as_str().parse().unwrap_or(0),
             "valuetext" => self.rare().value_text = value,
             "valuemin" => self.rare().range.0 = float(value.as_str()).unwrap_or(0.0),
             "valuemax" => self.rare().range.1 = float(value.as_str()).unwrap_or(0.0),
-            _ => {}
+            _ => self.flags |= states::flag(name, value.as_str()),
         }
     }
 
@@ -144,8 +118,4 @@ impl Rare<'_> {
             node.extra_mut().range = Some(self.range);
         }
     }
-}
-
-fn float(digits: &str) -> Option<f32> {
-    digits.parse().ok().filter(|number: &f32| number.is_finite())
 }

@@ -10,7 +10,7 @@ mod tests;
 
 pub(crate) use link::Reply;
 
-use super::json::{Expected, Reader};
+use super::json::{Expected, Reader, Step};
 use super::{position, refusal};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -19,6 +19,11 @@ pub(super) enum Found {
     Nodes(Reply),
     /// An object with an `axsnap` key, which was left unread.
     Stored,
+    /// What agent-browser prints with `--json`.
+    Snapshot {
+        text: String,
+        url: String,
+    },
 }
 
 /// Reads the nodes of `getFullAXTree`, `queryAXTree`, `getPartialAXTree` and their like.
@@ -26,7 +31,7 @@ pub(crate) fn read_reply(json: &str, limits: &Limits) -> Result<Reply> {
     limits.check_bytes(json.len())?;
     match scan(json, limits)? {
         Found::Nodes(reply) => Ok(reply),
-        Found::Stored => Err(refusal("the input is an axsnap file, not a CDP reply")),
+        _ => Err(refusal("the input is not a CDP reply")),
     }
 }
 
@@ -49,7 +54,7 @@ pub(super) fn scan(json: &str, limits: &Limits) -> Result<Found> {
     let mut reader = Reader::new(json);
     let mut envelope = Envelope::default();
     match envelope.read(&mut reader, limits) {
-        Ok(()) => envelope.into_reply().map(Found::Nodes),
+        Ok(()) => envelope.into_found(),
         Err(Stop::Stored) => Ok(Found::Stored),
         Err(Stop::Limit(error)) => Err(error),
         Err(Stop::Syntax(expected)) => Err(syntax_error(json, reader.offset(), expected)),
@@ -90,6 +95,8 @@ const LOOKALIKES: [(&str, &str); 8] = [
 struct Envelope {
     reply: Option<Reply>,
     error: Option<String>,
+    snapshot: Option<String>,
+    url: String,
     lookalike: Option<&'static str>,
 }
 
@@ -103,6 +110,7 @@ impl Envelope {
             reader.object(|reader, key| match key {
                 "axsnap" if self.reply.is_none() => Err(Stop::Stored),
                 "result" => reader.object(|reader, key| self.member(reader, key, limits)),
+                "data" => Ok(self.read_data(reader)?),
                 "error" => Ok(self.read_error(reader)?),
                 _ => self.member(reader, key, limits),
             })?;
@@ -120,16 +128,27 @@ impl Envelope {
         Ok(reader.skip()?)
     }
 
-    fn read_error(&mut self, reader: &mut Reader<'_>) -> std::result::Result<(), Expected> {
+    fn read_data(&mut self, reader: &mut Reader<'_>) -> Step {
+        reader.object(|reader, key| match key {
+            "snapshot" => reader.scalar().map(|text| self.snapshot = Some(text.as_str().into())),
+            "origin" => reader.scalar().map(|url| self.url = url.as_str().into()),
+            _ => reader.skip(),
+        })
+    }
+
+    fn read_error(&mut self, reader: &mut Reader<'_>) -> Step {
         let message = scan::member_or_scalar(reader, "message")?;
         let message: String = message.as_str().chars().take(200).collect();
         self.error = Some(message).filter(|message| !message.is_empty());
         Ok(())
     }
 
-    fn into_reply(self) -> Result<Reply> {
+    fn into_found(self) -> Result<Found> {
         let cause = match self {
-            Self { reply: Some(reply), .. } if reply.is_accessibility() => return Ok(reply),
+            Self { reply: Some(reply), .. } if reply.is_accessibility() => {
+                return Ok(Found::Nodes(reply));
+            }
+            Self { snapshot: Some(text), url, .. } => return Ok(Found::Snapshot { text, url }),
             Self { reply: Some(_), .. } => {
                 "the nodes have no roles, so they come from another CDP domain".into()
             }

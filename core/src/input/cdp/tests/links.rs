@@ -74,9 +74,11 @@ fn strays_join_the_page_and_further_documents_become_frames() {
 fn scattered_nodes_are_visited_with_their_child_ids() {
     let nodes = json!([group("1", &["2", "-7"]), group("5", &[])]);
     let mut seen = Vec::new();
-    read_reply(&nodes.to_string(), &Limits::default()).unwrap().visit(|id, node, tree, children| {
-        seen.push(format!("{id} {} {children:?}", tree.str(node.name)));
-    });
+    read_reply(&nodes.to_string(), &Limits::default()).unwrap().visit(
+        |id, node, tree, children| {
+            seen.push(format!("{id} {} {children:?}", tree.str(node.name)));
+        },
+    );
     assert_eq!(seen, ["1 1 [2, -7]", "5 5 []"]);
 }
 
