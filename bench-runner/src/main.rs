@@ -1,12 +1,9 @@
 //! Measures axsnap beside its peers.
-#![expect(
-    dead_code,
-    unused_imports,
-    reason = "the commands that use these parts are being written"
-)]
 
 mod chromium;
 mod drivers;
+mod engine;
+mod four_way;
 mod html;
 mod http;
 mod install;
@@ -19,6 +16,7 @@ mod stats;
 mod tasks;
 mod tokens;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -34,6 +32,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compare the ways to hand a page to an agent: tokens, what is kept, and latency
+    FourWay(four_way::Arguments),
+    /// Redraw the reports of a four-way run from its results
+    Report(four_way::report::Arguments),
+    /// Turn the results of a four-way run into money
+    Cost(four_way::cost::Arguments),
+    /// Time each stage of the engine on captures, and check that it grows linearly
+    Engine(engine::Arguments),
     /// Run whole tasks with each driver, by script or with a model
     Tasks(tasks::Arguments),
     /// Name the suites, tasks and drivers
@@ -43,6 +49,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    // Standing in for the axsnap command spares users a second build.
+    if words.get(1).is_some_and(|word| word == drivers::AXSNAP_SUBCOMMAND) {
+        let this = std::env::current_exe().map_or_else(|_| words[0].clone(), OsString::from);
+        return axsnap_cli::run(&[this, words[1].clone()], &words[2..]).into();
+    }
     match run(Arguments::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -54,6 +66,10 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
+        Command::FourWay(arguments) => four_way::run(&arguments),
+        Command::Report(arguments) => four_way::report::run(&arguments),
+        Command::Cost(arguments) => four_way::cost::run(&arguments),
+        Command::Engine(arguments) => engine::run(&arguments),
         Command::Tasks(arguments) => tasks::run(&arguments),
         Command::List => {
             tasks::list();

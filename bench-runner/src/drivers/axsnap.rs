@@ -52,8 +52,7 @@ impl Tool for Axsnap {
             Self::Shell => Ok(Box::new(ShellTool {
                 name: "axsnap browser",
                 base: command,
-                skill: std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../SKILL.md"))
-                    .unwrap_or_default(),
+                skill: include_str!("../../../SKILL.md").to_owned(),
                 timeout: setup.timeout,
             })),
         }

@@ -125,6 +125,10 @@ impl Driver {
         std::mem::take(&mut self.calls)
     }
 
+    pub fn relayed_bytes(&self) -> Option<u64> {
+        self.connection.relayed_bytes()
+    }
+
     pub fn definitions(&mut self) -> Result<Definitions> {
         self.connection.definitions()
     }

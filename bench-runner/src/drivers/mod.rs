@@ -6,8 +6,8 @@ mod agent_browser;
 mod axsnap;
 mod chrome_devtools;
 mod driver;
-mod elements;
-mod mcp;
+pub mod elements;
+pub mod mcp;
 mod playwright_cli;
 mod playwright_mcp;
 mod shell;
@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::axsnap::SUBCOMMAND as AXSNAP_SUBCOMMAND;
+pub use self::axsnap::{COMPACT, SUBCOMMAND as AXSNAP_SUBCOMMAND};
 pub use self::driver::{Call, Driver};
 pub use self::elements::Element;
 pub use self::shell::run as run_command;
@@ -100,6 +100,11 @@ pub trait Connection {
     fn call(&mut self, request: &Request) -> Result<Reply>;
 
     fn definitions(&mut self) -> Result<Definitions>;
+
+    /// The CDP traffic so far, if it passes through a relay.
+    fn relayed_bytes(&self) -> Option<u64> {
+        None
+    }
 
     /// The request as an agent would have to write it.
     fn spell(&self, request: &Request) -> String {

@@ -1,5 +1,6 @@
 //! Presenting results: tables in four formats, charts, and the pages that hold them.
 
+pub mod chart;
 mod table;
 
 use std::fs;

@@ -24,6 +24,14 @@ impl Table {
         self
     }
 
+    /// Adds a row unless all its cells are empty.
+    pub fn row_if_filled(&mut self, name: &str, cells: impl IntoIterator<Item = String>) {
+        let row: Vec<String> = [name.to_owned()].into_iter().chain(cells).collect();
+        if row[1..].iter().any(|cell| !cell.is_empty()) {
+            self.row(row);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
@@ -75,6 +83,10 @@ impl Table {
             line(&self.headers),
             self.rows.iter().map(line).collect::<String>()
         )
+    }
+
+    pub fn titled_markdown(&self) -> String {
+        format!("**{}**\n\n{}\n", escape_markdown(&self.title), self.markdown())
     }
 
     /// With the title as its caption.

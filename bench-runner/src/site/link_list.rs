@@ -57,6 +57,9 @@ pub fn discussion(story: &str) -> String {
     };
     let comments: String = (1..=12).map(comment).collect();
     let title = format!("Discussion of story {story}");
-    let heading = format!("<tr><td><h1>{}</h1></td></tr>", escape(&title));
+    let heading = format!(
+        "<tr><td><h1>{}</h1><a href=/stories>Back to the stories</a></td></tr>",
+        escape(&title)
+    );
     document(&title, &format!("<table width=85%>{MENU}{heading}{comments}</table>"))
 }

@@ -37,14 +37,21 @@ pub fn respond(request: &Request) -> Response {
         }
         "/table" => table(|row, column| format!("{row}.{column}")),
         "/article" => article("The oldest lock gate still in use was hung in 1794."),
-        // Some tools report a missing icon as a console error, which would count against them.
-        "/favicon.ico" => return Response::html("").status(204),
         path => match path.strip_prefix("/docs/").and_then(|slug| docs(slug, None)) {
             Some(page) => page,
-            None => return Response::not_found(),
+            None => return missing(request),
         },
     };
     Response::html(page)
+}
+
+/// Some tools report a missing icon as a console error, which would count against them.
+pub fn missing(request: &Request) -> Response {
+    if request.path == "/favicon.ico" {
+        Response::html("").status(204)
+    } else {
+        Response::not_found()
+    }
 }
 
 fn document(title: &str, body: &str) -> String {

@@ -1,0 +1,172 @@
+//! Turns tokens into money.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use super::DEFAULT_FOLDER;
+use super::results::{Results, Step, calls};
+use super::workflows::SCRIPTED;
+use crate::report::{Table, grouped};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A results.json, or its folder
+    #[arg(default_value = DEFAULT_FOLDER)]
+    results: PathBuf,
+    #[command(flatten)]
+    assumptions: Assumptions,
+}
+
+/// The defaults are round examples, not any vendor's prices.
+#[derive(Parser)]
+#[command(about = None, long_about = None)]
+pub struct Assumptions {
+    /// Dollars for a million input tokens
+    #[arg(long, default_value_t = 3.0, value_parser = amount)]
+    price: f64,
+    /// Dollars for a million input tokens read from the cache
+    #[arg(long, default_value_t = 0.3, value_parser = amount)]
+    cache_price: f64,
+    /// Dollars for a million output tokens, which the calls are
+    #[arg(long, default_value_t = 15.0, value_parser = amount)]
+    output_price: f64,
+    /// Workflows that each person runs in a day
+    #[arg(long, default_value_t = 50)]
+    workflows_per_day: u32,
+    /// People
+    #[arg(long, default_value_t = 10)]
+    team_size: u32,
+    /// Working days in a year
+    #[arg(long, default_value_t = 250)]
+    days: u32,
+    /// Leave out tool definitions and skill files
+    #[arg(long)]
+    no_definitions: bool,
+    /// Count each token once, as if earlier turns were not sent again
+    #[arg(long)]
+    no_history: bool,
+}
+
+fn amount(text: &str) -> Result<f64> {
+    let value: f64 = text.parse()?;
+    ensure!(value.is_finite() && value >= 0.0, "a price is zero or more");
+    Ok(value)
+}
+
+impl Default for Assumptions {
+    fn default() -> Self {
+        Self::parse_from(["defaults"])
+    }
+}
+
+impl Assumptions {
+    /// The model takes one turn for each call and one to answer. What a turn's prompt shares with
+    /// the one before comes from the cache.
+    pub fn per_workflow(&self, results: &Results, arm: &str, steps: &[Step]) -> f64 {
+        let definitions = results.fixed_cost(arm).filter(|_| !self.no_definitions);
+        let mut context = definitions.map_or(0, |size| size.o200k);
+        let (mut fresh, mut cached, mut output) = (context, 0, 0);
+        for call in calls(steps) {
+            let (request, response) = (call.request_size.o200k, call.response_size.o200k);
+            output += request;
+            fresh += response;
+            if !self.no_history {
+                fresh += request;
+                cached += context;
+            }
+            context += request + response;
+        }
+        let priced = [(fresh, self.price), (cached, self.cache_price), (output, self.output_price)];
+        priced.iter().map(|&(tokens, price)| tokens as f64 * price / 1e6).sum()
+    }
+
+    pub fn workflows_per_year(&self) -> f64 {
+        [self.workflows_per_day, self.team_size, self.days].into_iter().map(f64::from).product()
+    }
+
+    pub fn describe(&self) -> String {
+        let counted = |left_out| if left_out { "left out" } else { "counted" };
+        format!(
+            "An estimate, at {} dollars for a million input tokens, {} for cached ones and {} for \
+             output; a team of {}, each running {} workflows a day for {} days. Tool definitions \
+             are {} and re-sent history is {}. The four ways and the axsnap arm have no definitions.",
+            self.price,
+            self.cache_price,
+            self.output_price,
+            self.team_size,
+            self.workflows_per_day,
+            self.days,
+            counted(self.no_definitions),
+            counted(self.no_history),
+        )
+    }
+}
+
+pub fn table(results: &Results, assumptions: &Assumptions) -> Table {
+    let columns = SCRIPTED.iter().flat_map(|(name, _)| [(*name).to_owned(), "a year".to_owned()]);
+    let mut table = Table::new(
+        "Dollars per workflow and per year",
+        ["Arm".to_owned()].into_iter().chain(columns),
+    );
+    for arm in results.arms.iter().map(|arm| arm.id.as_str()) {
+        let cells = SCRIPTED.iter().flat_map(|(name, page)| {
+            let run = super::results::find(&results.workflows, name, arm, page);
+            [(1.0, true), (assumptions.workflows_per_year(), false)].map(|(times, exact)| {
+                super::report::cell(run, |steps| {
+                    let dollars = assumptions.per_workflow(results, arm, steps) * times;
+                    if exact { format!("{dollars:.4}") } else { grouped(dollars) }
+                })
+            })
+        });
+        table.row_if_filled(arm, cells);
+    }
+    table
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let table = table(&Results::load(&arguments.results)?, &arguments.assumptions);
+    ensure!(!table.is_empty(), "these results hold no workflows to price");
+    crate::output::print(&format!("{}\n{}\n", table.terminal(), arguments.assumptions.describe()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::four_way::results::{Arm, Call, Kind};
+    use crate::tokens::Size;
+
+    /// Definitions of 1,000 tokens; two calls of 10 tokens, answered with 100 and 200.
+    fn millionths(flags: &str) -> f64 {
+        let size = |o200k| Size { o200k, ..Size::default() };
+        let call = |tokens| Call {
+            request_size: size(10),
+            response_size: size(tokens),
+            ..Call::default()
+        };
+        let steps = [Step { calls: vec![call(100), call(200)], ..Step::default() }];
+        let arm = Arm {
+            id: "a".into(),
+            kind: Kind::Tool,
+            version: "1".into(),
+            fixed_cost: Some(size(1000)),
+        };
+        let results = Results { arms: vec![arm], ..Results::default() };
+        let line = format!("cost --price 10 --cache-price 1 --output-price 100 {flags}");
+        (Assumptions::parse_from(line.split_whitespace()).per_workflow(&results, "a", &steps) * 1e6)
+            .round()
+    }
+
+    #[test]
+    fn history_is_resent_at_the_cache_price() {
+        assert_eq!(millionths(""), 1320.0 * 10.0 + (1000.0 + 1110.0) + 20.0 * 100.0);
+    }
+
+    #[test]
+    fn definitions_and_history_can_each_be_left_out() {
+        assert_eq!(millionths("--no-definitions"), 320.0 * 10.0 + 110.0 + 2000.0);
+        assert_eq!(millionths("--no-history"), 1300.0 * 10.0 + 2000.0);
+        assert_eq!(millionths("--no-history --no-definitions"), 300.0 * 10.0 + 2000.0);
+    }
+}

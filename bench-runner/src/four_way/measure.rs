@@ -1,0 +1,160 @@
+//! The three parts of a run. Within each, the arms take turns, so that noise falls on all alike.
+
+use std::time::Instant;
+
+use anyhow::{Result, anyhow};
+
+use super::arms::Arm;
+use super::pages::Pages;
+use super::recorder::Recorder;
+use super::reference::Reference;
+use super::results::{Kind, Page};
+use super::ways;
+use super::workflows::{FIVE_ACTIONS, Move, SCRIPTED, Walk, Workflow};
+use crate::runtime;
+
+pub const COLD_START: &str = "cold start";
+pub const SNAPSHOT: &str = "snapshot";
+pub const CLICK: &str = "click";
+
+const COLD_PAGE: &str = "minimal";
+const WARM_PAGE: &str = "repositories";
+
+pub struct Run {
+    pub arms: Vec<Arm>,
+    pub pages: Pages,
+    pub recorder: Recorder,
+    pub reads: usize,
+}
+
+impl Run {
+    /// Each arm's view of each page, and five actions there.
+    pub fn measure_pages(&mut self, reference: &Reference) -> Result<()> {
+        let pages = self.pages.list.clone();
+        for (page, number) in pages.iter().zip(1..) {
+            eprintln!("page {number} of {}: {}", pages.len(), page.name.escape_debug());
+            self.measure_page(page, reference)?;
+            self.recorder.save()?;
+        }
+        Ok(())
+    }
+
+    fn measure_page(&mut self, page: &Page, reference: &Reference) -> Result<()> {
+        let copy = |error: &anyhow::Error| anyhow!("{error:#}");
+        let reading = match reference.read(&page.url) {
+            Ok(reading) => reading,
+            Err(error) => {
+                let error = error.context("the page cannot be read");
+                let mut arms = self.arms.iter().map(|arm| arm.tool.id());
+                return arms.try_for_each(|arm| {
+                    self.recorder.add_view(arm, &page.name, Err(copy(&error)))
+                });
+            }
+        };
+        for (id, text, elements) in &reading.states {
+            // A DOM snapshot is a table of strings, in which neither order nor repetition shows.
+            let kept = elements.as_ref().map(|elements| reading.truth.kept_by(text, elements));
+            self.recorder.add_view(id, &page.name, Ok((text, kept.unwrap_or_default())))?;
+        }
+        for arm in &mut self.arms {
+            let (tool, acts) = (arm.tool, arm.kind != Kind::State);
+            let workflow =
+                if acts { Workflow::named(FIVE_ACTIONS, self.reads) } else { Workflow::look() };
+            let run = arm.with(|driver| workflow.run(driver, &page.url));
+            // Routing shows the page on arrival, and answers the snapshot with "unchanged".
+            let showing = usize::from(tool.id() != ways::ROUTED);
+            let view = run.as_ref().map_err(copy).map(|steps| {
+                let text = steps[showing].calls.last().map_or("", |call| &call.response);
+                (text, reading.truth.kept_by(text, &tool.elements(text)))
+            });
+            self.recorder.add_view(tool.id(), &page.name, view)?;
+            if acts {
+                self.recorder.add_workflow(FIVE_ACTIONS, tool.id(), &page.name, run)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn measure_workflows(&mut self) -> Result<()> {
+        for (name, page) in SCRIPTED {
+            if self.pages.list.iter().all(|listed| listed.name != page) {
+                continue;
+            }
+            eprintln!("workflow {name}");
+            let (workflow, url) = (Workflow::named(name, self.reads), self.pages.built_in(page)?);
+            for arm in self.arms.iter_mut().filter(|arm| arm.kind != Kind::State) {
+                let run = arm.with(|driver| {
+                    workflow.suits(driver).then(|| workflow.run(driver, &url)).transpose()
+                });
+                if let Some(run) = run.transpose() {
+                    self.recorder.add_workflow(name, arm.tool.id(), page, run)?;
+                }
+            }
+            self.recorder.save()?;
+        }
+        Ok(())
+    }
+
+    /// A click that changes the page, then a snapshot. The first round warms up and is not counted.
+    pub fn measure_warm_latency(&mut self, reps: usize) -> Result<()> {
+        eprintln!("latency: {reps} rounds");
+        let url = self.pages.built_in(WARM_PAGE)?;
+        let mut walks: Vec<Walk> = self.arms.iter().map(|_| Walk::new(&url)).collect();
+        let opening = [Move::Open, Move::Snapshot];
+        let timed = [(CLICK, Move::click("button", "-1")), (SNAPSHOT, Move::Snapshot)];
+        for round in 0..=reps {
+            for index in self.turns(round) {
+                let (arm, walk) = (&mut self.arms[index], &mut walks[index]);
+                let times = arm.with(|driver| {
+                    let steps = opening
+                        .iter()
+                        .filter(|_| round == 0)
+                        .chain(timed.iter().map(|(_, step)| step));
+                    steps
+                        .map(|step| Ok(walk.take(driver, step)?.milliseconds()))
+                        .collect::<Result<Vec<_>>>()
+                });
+                for (position, (name, _)) in
+                    timed.iter().enumerate().filter(|_| round > 0 || times.is_err())
+                {
+                    let sample = times
+                        .as_ref()
+                        .map(|times| times[position])
+                        .map_err(|error| anyhow!("{error:#}"));
+                    self.recorder.add_latency(name, arm.tool.id(), WARM_PAGE, sample)?;
+                }
+            }
+            self.recorder.save()?;
+        }
+        Ok(())
+    }
+
+    /// From no process to the first snapshot of the smallest page.
+    pub fn measure_cold_starts(&mut self, reps: usize) -> Result<()> {
+        let url = self.pages.built_in(COLD_PAGE)?;
+        for round in 0..reps {
+            eprintln!("cold start {} of {reps}", round + 1);
+            for index in self.turns(round) {
+                let arm = &mut self.arms[index];
+                let start = Instant::now();
+                let sample = arm.start().and_then(|mut driver| {
+                    Workflow::look().run(&mut driver, &url)?;
+                    Ok(runtime::milliseconds_since(start))
+                });
+                self.recorder.add_latency(COLD_START, arm.tool.id(), COLD_PAGE, sample)?;
+            }
+            self.recorder.save()?;
+        }
+        Ok(())
+    }
+
+    /// The arms that can act and have not failed a timing, starting from another one each round.
+    fn turns(&self, round: usize) -> Vec<usize> {
+        let latencies = &self.recorder.results.latencies;
+        let has_failed =
+            |id| latencies.iter().any(|series| series.arm == id && series.failure().is_some());
+        let takes_part = |arm: &Arm| arm.kind != Kind::State && !has_failed(arm.tool.id());
+        let rotated = (0..self.arms.len()).map(|index| (index + round) % self.arms.len());
+        rotated.filter(|&index| takes_part(&self.arms[index])).collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! A browser of the runner's own. It says what each page holds, and gives the views that need no tool.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use axsnap::RenderOptions;
+use axsnap_browser::{Browser, BrowserOptions, Tab};
+use serde_json::{Value, json};
+
+use super::fidelity::Truth;
+use super::results::{Arm, Kind};
+use super::ways::raw;
+use crate::drivers::{COMPACT, Element, Workspace};
+use crate::runtime;
+
+pub const WHOLE: &str = "axsnap-whole";
+pub const WITH_URLS: &str = "axsnap-urls";
+pub const DOM_SNAPSHOT: &str = "dom-snapshot";
+
+const TEXT_AND_LINKS: &str = r#"[
+    (document.body?.innerText ?? "").toWellFormed(),
+    [...document.links].filter(link => link.checkVisibility()).map(link => link.getAttribute("href").toWellFormed()),
+]"#;
+
+pub fn arms() -> [Arm; 3] {
+    let version = env!("CARGO_PKG_VERSION");
+    let arm = |id: &str| Arm {
+        id: id.into(),
+        kind: Kind::State,
+        version: version.into(),
+        fixed_cost: None,
+    };
+    [WHOLE, WITH_URLS, DOM_SNAPSHOT].map(arm)
+}
+
+pub struct Reading {
+    pub truth: Truth,
+    /// For each of [`arms`], its text and the elements that have a ref there.
+    pub states: [(&'static str, String, Option<Vec<Element>>); 3],
+}
+
+pub struct Reference {
+    browser: Browser,
+    timeout: Duration,
+    _workspace: Workspace,
+}
+
+impl Reference {
+    pub fn start(timeout: Duration, offline: bool) -> Result<Self> {
+        let workspace = Workspace::new(offline)?;
+        let options = BrowserOptions::default().executable(workspace.browser()).timeout(timeout);
+        let browser = runtime::block_on(Browser::start(options))?;
+        Ok(Self { browser, timeout, _workspace: workspace })
+    }
+
+    /// Each page gets a new tab, so that one that hangs does not spoil the next.
+    fn visit<T>(&self, url: &str, work: impl AsyncFnOnce(&Tab) -> Result<T>) -> Result<T> {
+        runtime::ensure_not_interrupted()?;
+        let tab = runtime::block_on(self.browser.open_tab())?;
+        let outcome = runtime::within(self.timeout, async {
+            tab.navigate(url).await?;
+            work(&tab).await
+        });
+        runtime::block_on(tab.close())?;
+        outcome
+    }
+
+    /// The reply to `getFullAXTree`.
+    pub fn raw_tree(&self, url: &str) -> Result<String> {
+        self.visit(url, async |tab| raw_tree(tab).await)
+    }
+
+    pub(super) fn read(&self, url: &str) -> Result<Reading> {
+        self.visit(url, async |tab| {
+            let query = json!({"expression": TEXT_AND_LINKS, "returnByValue": true});
+            let mut answer: Value =
+                serde_json::from_slice(&tab.call("Runtime.evaluate", query).await?)?;
+            let (text, hrefs): (String, Vec<String>) =
+                serde_json::from_value(answer["result"]["value"].take()).context("no text")?;
+            let truth = Truth::new(&text, &raw::elements(&raw_tree(tab).await?), &hrefs);
+
+            let page = tab.snapshot().await?;
+            let compact = |id, urls| -> Result<_> {
+                let text = page.render(&RenderOptions::default().urls(urls))?.into_text();
+                let elements = COMPACT.elements(&text);
+                Ok((id, text, Some(elements)))
+            };
+            let dom =
+                tab.call("DOMSnapshot.captureSnapshot", json!({"computedStyles": []})).await?;
+            let dom = (DOM_SNAPSHOT, String::from_utf8(dom)?, None);
+            Ok(Reading { truth, states: [compact(WHOLE, false)?, compact(WITH_URLS, true)?, dom] })
+        })
+    }
+}
+
+async fn raw_tree(tab: &Tab) -> Result<String> {
+    Ok(String::from_utf8(tab.call("Accessibility.getFullAXTree", json!({})).await?)?)
+}

@@ -1,0 +1,275 @@
+//! Draws every report from `results.json`.
+
+mod latency;
+mod published;
+mod samples;
+mod sizes;
+mod workflows;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::DEFAULT_FOLDER;
+use super::cost::{self, Assumptions};
+use super::results::{Measured, Outcome, Results};
+use super::workflows::FORM_FILL;
+use crate::html::escape;
+use crate::output::{print, write_atomically};
+use crate::report::chart::{self, Bar, Heading};
+use crate::report::{self, Table, grouped};
+
+const TITLE: &str = "Four ways to hand a page to an agent";
+const HEADLINE_CHART: &str = "tokens-per-page.svg";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A results.json, or its folder
+    #[arg(default_value = DEFAULT_FOLDER)]
+    results: PathBuf,
+    /// The folder for the reports [default: that of the results]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also refresh the marked tables of this Markdown file, and the chart beside it
+    #[arg(long, value_name = "FILE")]
+    docs: Option<PathBuf>,
+    #[command(flatten)]
+    assumptions: Assumptions,
+}
+
+#[derive(Default)]
+struct Section {
+    /// Its anchor in the HTML, and its marker in the documentation.
+    id: &'static str,
+    title: &'static str,
+    method: String,
+    charts: Vec<Option<String>>,
+    /// The first is also shown in the terminal.
+    tables: Vec<Table>,
+}
+
+impl Section {
+    fn markdown(&self) -> String {
+        format!(
+            "{}\n\n{}",
+            self.method,
+            self.tables.iter().map(Table::titled_markdown).collect::<String>()
+        )
+    }
+
+    fn html(&self) -> String {
+        let charts: String = self.charts.iter().flatten().map(String::as_str).collect();
+        let tables: String = self.tables.iter().map(Table::html).collect();
+        let (id, title, method) = (self.id, self.title, escape(&self.method));
+        format!("<h2 id=\"{id}\">{title}</h2>\n<p>{method}</p>\n{charts}{tables}")
+    }
+}
+
+fn sections(results: &Results, assumptions: &Assumptions) -> Vec<Section> {
+    let mut sections = vec![
+        sizes::section(results),
+        workflows::section(results),
+        workflows::models(results),
+        latency::section(results),
+        latency::relay(results),
+        money(results, assumptions),
+        published::section(results),
+        setting(results),
+    ];
+    sections.iter_mut().for_each(|section| section.tables.retain(|table| !table.is_empty()));
+    sections.retain(|section| !section.tables.is_empty());
+    sections
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let results = Results::load(&arguments.results)?;
+    let beside = if arguments.results.is_dir() {
+        Some(&*arguments.results)
+    } else {
+        arguments.results.parent()
+    };
+    let folder = arguments.out.as_deref().or(beside).unwrap_or(Path::new("."));
+    write(&results, &arguments.assumptions, folder)?;
+    let Some(docs) = &arguments.docs else { return Ok(()) };
+    anyhow::ensure!(
+        results.complete,
+        "the run was interrupted, so the documentation is left as it is"
+    );
+    for section in sections(&results, &arguments.assumptions) {
+        report::refresh(docs, section.id, &section.markdown())?;
+    }
+    sizes::headline(&results)
+        .map_or(Ok(()), |chart| write_atomically(&docs.with_file_name(HEADLINE_CHART), chart))
+}
+
+pub(super) fn write(results: &Results, assumptions: &Assumptions, folder: &Path) -> Result<()> {
+    let sections = sections(results, assumptions);
+    let warnings = warnings(results);
+
+    let mut markdown = format!("# {TITLE}\n\n");
+    let (mut html, mut links, mut terminal) = (String::new(), String::new(), String::new());
+    for section in &sections {
+        links += &format!("<a href=\"#{}\">{}</a>\n", section.id, section.title);
+    }
+    for warning in &warnings {
+        markdown += &format!("> {warning}\n\n");
+        html += &format!("<p class=\"warning\">{warning}</p>\n");
+    }
+    html += &format!(
+        "<p>Measured on {}.</p>\n<nav>{links}</nav>\n",
+        escape(&results.machine.to_string())
+    );
+    for section in &sections {
+        markdown += &format!("## {}\n\n{}", section.title, section.markdown());
+        html += &section.html();
+        terminal += &format!("\n{}", section.tables[0].terminal());
+    }
+
+    write_atomically(&folder.join("report.md"), markdown)?;
+    write_atomically(&folder.join("report.html"), report::page(TITLE, &html))?;
+    for table in samples::tables(results) {
+        write_atomically(&folder.join(format!("{}.csv", table.title)), table.csv()?)?;
+    }
+    if let Some(chart) = sizes::headline(results) {
+        write_atomically(&folder.join(HEADLINE_CHART), chart)?;
+    }
+    warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    print(&format!("{terminal}\nThe full report is {}\n", folder.join("report.html").display()))
+}
+
+fn warnings(results: &Results) -> Vec<&'static str> {
+    let conditions = [
+        (!results.complete, "The run was interrupted. This is what it had measured."),
+        (
+            results.machine.build != "release",
+            "This was not a release build, so its times are too long.",
+        ),
+        (!failures(results).is_empty(), "Some measurements failed. The last section says why."),
+    ];
+    conditions.into_iter().filter_map(|(holds, warning)| holds.then_some(warning)).collect()
+}
+
+fn money(results: &Results, assumptions: &Assumptions) -> Section {
+    let bar = |run: &Measured<Vec<_>>| {
+        let dollars = assumptions.per_workflow(results, &run.arm, run.value()?)
+            * assumptions.workflows_per_year();
+        Some(bar(&run.arm, dollars, format!("${}", grouped(dollars))))
+    };
+    let bars = results.workflows.iter().filter(|run| run.name == FORM_FILL).filter_map(bar);
+    let heading =
+        Heading("Cost of the form fill over a year", "An estimate, from the assumptions above");
+    Section {
+        id: "cost",
+        title: "Cost",
+        method: assumptions.describe(),
+        charts: vec![chart::bars(heading, bars.collect())],
+        tables: vec![cost::table(results, assumptions)],
+    }
+}
+
+fn setting(results: &Results) -> Section {
+    let mut arms = Table::new(
+        "Versions and fixed cost",
+        ["Arm", "Version", "Tool definitions or skill, tokens"],
+    );
+    for arm in results
+        .arms
+        .iter()
+        .filter(|arm| arm.fixed_cost.is_some() || arm.version != env!("CARGO_PKG_VERSION"))
+    {
+        let tokens = arm.fixed_cost.map(|size| grouped(size.o200k as f64));
+        arms.row([&arm.id, &arm.version, &tokens.unwrap_or_default()]);
+    }
+    Section {
+        id: "setting",
+        title: "Setting",
+        method: format!("Measured on {}.", results.machine),
+        tables: vec![failures(results), arms],
+        ..Section::default()
+    }
+}
+
+/// One row for each arm and cause.
+fn failures(results: &Results) -> Table {
+    fn of<T>(all: &[Measured<T>]) -> impl Iterator<Item = (&str, &str, String)> {
+        all.iter()
+            .filter_map(|it| Some((&*it.arm, it.failure()?, format!("{} on {}", it.name, it.page))))
+    }
+    let mut groups = std::collections::BTreeMap::<_, Vec<String>>::new();
+    for (arm, cause, place) in
+        of(&results.views).chain(of(&results.workflows)).chain(of(&results.latencies))
+    {
+        groups.entry((arm, cause)).or_default().push(place);
+    }
+    let mut table = Table::new("Failures", ["Arm", "Times", "First at", "Cause"]);
+    for ((arm, cause), places) in groups {
+        table.row([arm, &places.len().to_string(), &places[0], &format!("{cause:.160}")]);
+    }
+    table
+}
+
+/// A figure; a word if the measurement failed; nothing if it was not taken.
+pub(super) fn cell<T>(measured: Option<&Measured<T>>, show: impl FnOnce(&T) -> String) -> String {
+    match measured.map(|measured| &measured.outcome) {
+        None => String::new(),
+        Some(Outcome::Value(value)) => show(value),
+        Some(Outcome::Failure(cause)) if cause.starts_with("cannot start") => {
+            "did not start".into()
+        }
+        Some(Outcome::Failure(cause)) if cause.contains("timed out") => "timed out".into(),
+        Some(Outcome::Failure(_)) => "failed".into(),
+    }
+}
+
+/// A table with a row for each page and a column for each of the arms that has something to show.
+fn by_page(
+    title: &str,
+    results: &Results,
+    arms: &[&str],
+    cell: impl Fn(&str, &str) -> String,
+) -> Table {
+    let is_filled = |arm: &&str| results.pages.iter().any(|page| !cell(arm, &page.name).is_empty());
+    let arms: Vec<&str> = arms.iter().copied().filter(is_filled).collect();
+    let mut table = Table::new(title, ["Page"].iter().chain(&arms));
+    for page in &results.pages {
+        table.row_if_filled(&page.name, arms.iter().map(|arm| cell(arm, &page.name)));
+    }
+    table
+}
+
+fn arm_ids(results: &Results) -> Vec<&str> {
+    results.arms.iter().map(|arm| arm.id.as_str()).collect()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+fn signed_percent(share: f64) -> String {
+    // Adding zero turns a rounded -0 into 0.
+    format!("{:+}%", (share * 100.0).round() + 0.0)
+}
+
+fn bar(arm: &str, value: f64, note: String) -> Bar {
+    Bar { label: arm.to_owned(), colour: colour(arm), value, whisker: None, note }
+}
+
+/// An arm has one colour in every chart. Ours are green.
+fn colour(arm: &str) -> &'static str {
+    match arm {
+        "axsnap" | "axsnap-whole" => "#0b7a5c",
+        "axsnap-mcp" | "axsnap-urls" => "#2da37a",
+        "axsnap-cli" => "#5c9a1e",
+        "playwright-mcp" => "#1f63c4",
+        "playwright-mcp-0.0.68" => "#16407e",
+        "playwright-cli" => "#4b92d6",
+        "chrome-devtools-mcp" => "#cf6a12",
+        "agent-browser" => "#8250df",
+        "browser-use" => "#bf3989",
+        "stagehand" => "#9a7b00",
+        "raw-cdp" => "#b4332d",
+        "file" => "#8c6d4f",
+        "relay" => "#848d97",
+        _ => "#454c54",
+    }
+}

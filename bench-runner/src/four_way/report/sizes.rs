@@ -1,0 +1,188 @@
+//! The size of each page in each arm, beside what was kept of it.
+
+use super::{Section, arm_ids, bar, by_page, cell, colour, percent, signed_percent};
+use crate::four_way::reference::{DOM_SNAPSHOT, WHOLE, WITH_URLS};
+use crate::four_way::results::{Kept, Kind, Results, View, find};
+use crate::four_way::ways::{INLINE, RAW, ROUTED};
+use crate::report::chart::{self, Heading, Series};
+use crate::report::{Table, grouped};
+use crate::tokens::Size;
+
+const METHOD: &str = "One view of each page as it opens, in o200k tokens. Text kept is the share of \
+    the words of the page's innerText that the view holds. Controls kept is the share of the links, \
+    buttons, fields and choices in Chromium's raw tree for which it has a ref of that kind. \
+    axsnap-whole is the compact format with no budget, and axsnap-urls adds link targets; the other \
+    axsnap arms give an outline of a page that passes their budget. Means are over the pages that \
+    every arm with a figure could read.";
+
+pub fn section(results: &Results) -> Section {
+    let is_way = |arm: &&str| {
+        *arm == DOM_SNAPSHOT || results.arms.iter().any(|it| it.id == *arm && it.kind == Kind::Way)
+    };
+    let (ways, tools): (Vec<&str>, Vec<&str>) = arm_ids(results).into_iter().partition(is_way);
+    let (ours, peers): (Vec<&str>, Vec<&str>) =
+        tools.into_iter().partition(|arm| arm.starts_with(ROUTED));
+    let per_page = |subject: &str, arms: &[&str]| {
+        let title = format!("{subject}: tokens (% of text, % of controls kept)");
+        by_page(&title, results, arms, |arm, page| {
+            cell(find(&results.views, Results::VIEW, arm, page), describe)
+        })
+    };
+    Section {
+        id: "pages",
+        title: "Tokens per page",
+        method: METHOD.to_owned(),
+        charts: vec![headline(results), spread(results)],
+        tables: vec![
+            summary(results),
+            per_page("The ways", &ways),
+            per_page("axsnap", &ours),
+            per_page("Peers", &peers),
+        ],
+    }
+}
+
+fn describe(view: &View) -> String {
+    // Rounded down, so that 100 means all.
+    let share = |share: Option<f64>| {
+        share.map_or("–".to_owned(), |share| (share * 100.0).floor().to_string())
+    };
+    let tokens = grouped(view.size.o200k as f64);
+    format!("{tokens} ({},\u{a0}{})", share(view.kept.text), share(view.kept.controls))
+}
+
+/// An arm's typical view. Sizes take the geometric mean, so that no one large page decides them.
+struct Typical {
+    size: Size,
+    bytes4_error: f64,
+    kept: Kept,
+}
+
+fn common_pages(results: &Results) -> Vec<&str> {
+    let read_some =
+        |arm: &&str| results.pages.iter().any(|page| results.view(arm, &page.name).is_some());
+    let arms: Vec<&str> = arm_ids(results).into_iter().filter(read_some).collect();
+    let pages = results.pages.iter().map(|page| page.name.as_str());
+    pages
+        .filter(|page| !arms.is_empty() && arms.iter().all(|arm| results.view(arm, page).is_some()))
+        .collect()
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
+    (count > 0.0).then(|| sum / count)
+}
+
+fn typical(results: &Results, arm: &str) -> Option<Typical> {
+    let views: Vec<&View> =
+        common_pages(results).iter().map(|page| results.view(arm, page)).collect::<Option<_>>()?;
+    let size = |of: fn(Size) -> usize| {
+        Some(mean(views.iter().map(|view| (of(view.size).max(1) as f64).ln()))?.exp().round()
+            as usize)
+    };
+    let kept = |of: fn(Kept) -> Option<f64>| mean(views.iter().filter_map(|view| of(view.kept)));
+    Some(Typical {
+        size: Size {
+            bytes: size(|it| it.bytes)?,
+            o200k: size(|it| it.o200k)?,
+            cl100k: size(|it| it.cl100k)?,
+        },
+        bytes4_error: mean(views.iter().map(|view| view.size.bytes4_error()))?,
+        kept: Kept {
+            text: kept(|it| it.text),
+            controls: kept(|it| it.controls),
+            link_targets: kept(|it| it.link_targets),
+        },
+    })
+}
+
+fn prints_link_targets(kept: Kept) -> Option<bool> {
+    Some(kept.link_targets? > 0.5)
+}
+
+fn summary(results: &Results) -> Table {
+    let headers = [
+        "Arm",
+        "o200k",
+        "cl100k",
+        "Bytes",
+        "Bytes/4",
+        "Its error",
+        "Text kept",
+        "Controls kept",
+        "Link targets",
+    ];
+    let title = format!("The typical page: geometric mean of {}", common_pages(results).len());
+    let mut table = Table::new(&title, headers);
+    for arm in arm_ids(results) {
+        let Some(Typical { size, bytes4_error, kept }) = typical(results, arm) else {
+            let failure =
+                results.views.iter().find(|view| view.arm == arm && view.failure().is_some());
+            table.row_if_filled(arm, [cell(failure, describe)]);
+            continue;
+        };
+        let sizes =
+            [size.o200k, size.cl100k, size.bytes, size.bytes4()].map(|count| grouped(count as f64));
+        let shares = [kept.text, kept.controls].map(|share| share.map(percent).unwrap_or_default());
+        let links =
+            prints_link_targets(kept).map_or("", |prints| if prints { "yes" } else { "no" });
+        table.row_if_filled(
+            arm,
+            sizes
+                .into_iter()
+                .chain([signed_percent(bytes4_error)])
+                .chain(shares)
+                .chain([links.to_owned()]),
+        );
+    }
+    table
+}
+
+/// Arms that show a page with no budget. Without peers, the aria text stands in for them.
+fn compared(results: &Results) -> Vec<&str> {
+    let is_peer = |arm: &&crate::four_way::results::Arm| {
+        arm.kind != Kind::Way && arm.id != DOM_SNAPSHOT && !arm.id.starts_with(ROUTED)
+    };
+    let peers: Vec<&str> = results.arms.iter().filter(is_peer).map(|arm| arm.id.as_str()).collect();
+    [vec![WHOLE, WITH_URLS], if peers.is_empty() { vec![INLINE] } else { peers }].concat()
+}
+
+pub fn headline(results: &Results) -> Option<String> {
+    let bars = compared(results).into_iter().filter_map(|arm| {
+        let Typical { size, kept, .. } = typical(results, arm)?;
+        let mut note = grouped(size.o200k as f64);
+        if let Some((text, controls)) = kept.text.zip(kept.controls) {
+            note += &format!(" · {} of text, {} of controls", percent(text), percent(controls));
+        }
+        if prints_link_targets(kept) == Some(true) {
+            note += ", link targets";
+        }
+        Some(bar(arm, size.o200k as f64, note))
+    });
+    let count = common_pages(results).len();
+    let subtitle = format!(
+        "o200k tokens, geometric mean of {count} pages, with what each view keeps. Fewer is better."
+    );
+    chart::bars(Heading("Tokens for one snapshot of a page", &subtitle), bars.collect())
+}
+
+fn spread(results: &Results) -> Option<String> {
+    let mut pages: Vec<&str> = results.pages.iter().map(|page| page.name.as_str()).collect();
+    pages.sort_by_key(|page| results.view(WHOLE, page).map(|view| view.size.o200k));
+    // These repeat another arm's text, and their marks would hide its own.
+    let is_distinct =
+        |arm: &&str| ![WITH_URLS, "playwright-cli", "playwright-mcp-0.0.68"].contains(arm);
+    let arms = compared(results).into_iter().filter(is_distinct).chain([RAW]);
+    let series = arms.map(|arm| Series {
+        label: arm.to_owned(),
+        colour: colour(arm),
+        values: pages.iter().map(|page| Some(results.view(arm, page)?.size.o200k as f64)).collect(),
+    });
+    let series: Vec<Series> =
+        series.filter(|series| series.values.iter().any(Option::is_some)).collect();
+    chart::dots(
+        Heading("Page by page", "o200k tokens. Each line of the grid is ten times the last."),
+        &pages,
+        &series,
+    )
+}

@@ -1,0 +1,209 @@
+//! Three kinds of chart, as SVG that needs no script, font or style sheet.
+
+use super::grouped;
+use crate::html::escape;
+
+const WIDTH: f64 = 860.0;
+const TOP: f64 = 64.0;
+const ROW: f64 = 26.0;
+const INK: &str = "#1f2328";
+const QUIET: &str = "#59636e";
+const RULE: &str = "#d8dee4";
+
+/// A title, and a line under it that says what is measured.
+pub struct Heading<'a>(pub &'a str, pub &'a str);
+
+pub struct Bar {
+    pub label: String,
+    pub colour: &'static str,
+    pub value: f64,
+    /// The end of a thin line beyond the bar.
+    pub whisker: Option<f64>,
+    /// Written after the bar.
+    pub note: String,
+}
+
+pub struct Series {
+    pub label: String,
+    pub colour: &'static str,
+    pub values: Vec<Option<f64>>,
+}
+
+struct Canvas(String);
+
+impl Canvas {
+    fn text(&mut self, (x, y): (f64, f64), anchor: &str, colour: &str, text: &str) {
+        let text = escape(&text.replace(char::is_control, " "));
+        self.0 += &format!(
+            "<text x=\"{x:.1}\" y=\"{y:.1}\" dy=\".35em\" text-anchor=\"{anchor}\" fill=\"{colour}\">{text}</text>\n"
+        );
+    }
+
+    fn line(&mut self, points: &[(f64, f64)], colour: &str, width: f64) {
+        let points: Vec<String> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+        self.0 += &format!(
+            "<polyline points=\"{}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>\n",
+            points.join(" ")
+        );
+    }
+
+    /// Shapes differ as well as colours, for readers who cannot tell the colours apart.
+    fn marker(&mut self, (x, y): (f64, f64), shape: usize, colour: &str, tooltip: &str) {
+        const SHAPES: [&str; 4] = [
+            "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
+            "m-4.5-4.5h9v9h-9z",
+            "m0-6l6 6l-6 6l-6-6z",
+            "m0-6l6 10.5h-12z",
+        ];
+        self.0 += &format!(
+            "<path d=\"M{x:.1} {y:.1}{}\" fill=\"{colour}\" fill-opacity=\".85\"><title>{}</title></path>\n",
+            SHAPES[shape % SHAPES.len()],
+            escape(tooltip)
+        );
+    }
+
+    fn finish(self, Heading(title, subtitle): Heading<'_>, height: f64) -> String {
+        let (title, subtitle) = (escape(title), escape(subtitle));
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" \
+             font-family=\"system-ui, sans-serif\" font-size=\"12\">\n<title>{title}</title>\n\
+             <rect width=\"100%\" height=\"100%\" rx=\"6\" fill=\"#fff\"/>\n\
+             <text x=\"12\" y=\"24\" font-size=\"16\" font-weight=\"600\" fill=\"{INK}\">{title}</text>\n\
+             <text x=\"12\" y=\"44\" fill=\"{QUIET}\">{subtitle}</text>\n{}</svg>\n",
+            self.0
+        )
+    }
+}
+
+/// Horizontal bars from zero, the shortest first.
+pub fn bars(heading: Heading<'_>, mut bars: Vec<Bar>) -> Option<String> {
+    const LEFT: f64 = 175.0;
+    const CHARACTER: f64 = 6.8;
+    bars.sort_by(|a, b| a.value.total_cmp(&b.value));
+    let end = |bar: &Bar| bar.whisker.unwrap_or(bar.value);
+    let fitting =
+        |bar: &Bar| (WIDTH - LEFT - 20.0 - bar.note.len() as f64 * CHARACTER) / end(bar).max(1e-9);
+    let scale = bars.iter().map(fitting).reduce(f64::min)?;
+    let mut canvas = Canvas(String::new());
+    for (row, bar) in bars.iter().enumerate() {
+        let y = TOP + ROW * (row as f64 + 0.5);
+        canvas.text((LEFT - 8.0, y), "end", INK, &bar.label);
+        canvas.line(&[(LEFT, y), (LEFT + (bar.value * scale).max(1.0), y)], bar.colour, 17.0);
+        if let Some(whisker) = bar.whisker {
+            canvas.line(&[(LEFT, y), (LEFT + whisker * scale, y)], bar.colour, 2.0);
+        }
+        canvas.text((LEFT + end(bar) * scale + 8.0, y), "start", QUIET, &bar.note);
+    }
+    Some(canvas.finish(heading, TOP + ROW * bars.len() as f64 + 12.0))
+}
+
+/// One row for each name and one mark for each series, on a logarithmic scale.
+pub fn dots(heading: Heading<'_>, names: &[&str], series: &[Series]) -> Option<String> {
+    const LEFT: f64 = 175.0;
+    const RIGHT: f64 = WIDTH - 40.0;
+    const LEGEND_COLUMNS: usize = 4;
+    let power = |value: f64| value.max(1.0).log10();
+    let powers = || series.iter().flat_map(|it| it.values.iter().flatten().copied().map(power));
+    let lowest = powers().reduce(f64::min)?.floor();
+    let highest = powers().reduce(f64::max)?.ceil().max(lowest + 1.0);
+    let x = |power: f64| LEFT + (RIGHT - LEFT) * (power - lowest) / (highest - lowest);
+    let top = TOP + 20.0 * series.len().div_ceil(LEGEND_COLUMNS) as f64 + 8.0;
+    let y = |row: usize| top + 22.0 * (row as f64 + 0.5);
+    let bottom = y(names.len()) - 11.0;
+
+    let mut canvas = Canvas(String::new());
+    for power in (lowest as u32..=highest as u32).map(f64::from) {
+        canvas.line(&[(x(power), top), (x(power), bottom)], RULE, 1.0);
+        canvas.text((x(power), bottom + 14.0), "middle", QUIET, &grouped(10f64.powf(power)));
+    }
+    for (row, name) in names.iter().enumerate() {
+        canvas.line(&[(LEFT, y(row)), (RIGHT, y(row))], RULE, 0.5);
+        canvas.text((LEFT - 12.0, y(row)), "end", INK, &format!("{name:.24}"));
+    }
+    for (index, one) in series.iter().enumerate() {
+        let (column, line) = ((index % LEGEND_COLUMNS) as f64, (index / LEGEND_COLUMNS) as f64);
+        let key = (LEFT + 170.0 * column, TOP + 6.0 + 20.0 * line);
+        canvas.marker(key, index, one.colour, &one.label);
+        canvas.text((key.0 + 11.0, key.1), "start", INK, &one.label);
+        for (row, value) in present(one) {
+            let tooltip = format!("{}: {}", one.label, grouped(value));
+            canvas.marker((x(power(value)), y(row)), index, one.colour, &tooltip);
+        }
+    }
+    Some(canvas.finish(heading, bottom + 32.0))
+}
+
+/// Values over steps that count from 1, each line named at its end.
+pub fn lines(heading: Heading<'_>, series: &[Series]) -> Option<String> {
+    const LEFT: f64 = 70.0;
+    const RIGHT: f64 = WIDTH - 250.0;
+    const BOTTOM: f64 = 400.0;
+    let steps = series.iter().map(|one| one.values.len()).max()?;
+    let highest = series.iter().flat_map(present).map(|(_, value)| value).reduce(f64::max)?;
+    let tick = round_step(highest / 6.0);
+    let ticks = (highest / tick).ceil().max(1.0);
+    let x = |step: usize| LEFT + (RIGHT - LEFT) * step as f64 / (steps.max(2) - 1) as f64;
+    let y = |value: f64| BOTTOM - (BOTTOM - TOP - 6.0) * value / (ticks * tick);
+
+    let mut canvas = Canvas(String::new());
+    for value in (0..=ticks as u32).map(|index| f64::from(index) * tick) {
+        canvas.line(&[(LEFT, y(value)), (RIGHT, y(value))], RULE, 1.0);
+        canvas.text((LEFT - 8.0, y(value)), "end", QUIET, &grouped(value));
+    }
+    for step in 0..steps {
+        canvas.text((x(step), BOTTOM + 16.0), "middle", QUIET, &(step + 1).to_string());
+    }
+    let mut ends: Vec<_> =
+        series.iter().filter_map(|one| Some((one, present(one).last()?.1))).collect();
+    ends.sort_by(|a, b| a.1.total_cmp(&b.1));
+    // From the bottom up, each label keeps clear of the one below and leaves room for those above.
+    let mut below = BOTTOM + 15.0;
+    for (rank, &(one, last)) in ends.iter().enumerate() {
+        let points: Vec<_> = present(one).map(|(step, value)| (x(step), y(value))).collect();
+        canvas.line(&points, one.colour, 2.0);
+        below = y(last).min(below - 15.0).max(TOP + 15.0 * (ends.len() - 1 - rank) as f64);
+        canvas.line(&[(RIGHT + 3.0, y(last)), (RIGHT + 26.0, below)], one.colour, 0.6);
+        canvas.text(
+            (RIGHT + 30.0, below),
+            "start",
+            one.colour,
+            &format!("{} {}", one.label, grouped(last)),
+        );
+    }
+    Some(canvas.finish(heading, BOTTOM + 34.0))
+}
+
+fn present(series: &Series) -> impl Iterator<Item = (usize, f64)> {
+    series.values.iter().enumerate().filter_map(|(index, value)| Some((index, (*value)?)))
+}
+
+/// The next of 1, 2, 5, 10, 20 and so on.
+fn round_step(rough: f64) -> f64 {
+    let unit = 10f64.powf(rough.max(1.0).log10().floor());
+    [1.0, 2.0, 5.0].into_iter().find(|factor| factor * unit >= rough).unwrap_or(10.0) * unit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_data_gives_no_chart_and_zeros_give_a_valid_one() {
+        let heading = || Heading("t", "s");
+        let series = |values| [Series { label: "<b>".into(), colour: "red", values }];
+        assert!(bars(heading(), Vec::new()).is_none());
+        assert!(dots(heading(), &["a"], &series(vec![None])).is_none());
+        assert!(lines(heading(), &series(vec![None])).is_none());
+
+        let bar =
+            Bar { label: "<b>".into(), colour: "red", value: 0.0, whisker: None, note: "0".into() };
+        let zero = series(vec![Some(0.0)]);
+        for chart in
+            [bars(heading(), vec![bar]), dots(heading(), &["<b>"], &zero), lines(heading(), &zero)]
+        {
+            let chart = chart.unwrap();
+            assert!(chart.contains("&lt;b&gt;"), "{chart}");
+            assert!(!["<b>", "NaN", "inf"].iter().any(|fault| chart.contains(fault)), "{chart}");
+        }
+    }
+}
