@@ -37,6 +37,10 @@ pub(super) fn complete(mut tree: Tree, spacing: Spacing) -> Tree {
         let mut is_editable = matches!(tree.role(id), Role::Textbox | Role::Searchbox);
         if let Some(level) = levels.last_mut() {
             is_editable |= level.is_editable;
+            // Else the spaces added between its siblings would make it look like part of a sentence.
+            if spacing == Spacing::Trimmed && !level.is_sentence && tree.role(id) == Role::Generic {
+                tree.nodes[id].flags |= Flags::BLOCK;
+            }
             let pair = level.previous.replace(id).map(|previous| (previous, id));
             match spacing {
                 Spacing::Trimmed if pair.is_some_and(|pair| needs_space(&tree, pair, level)) => {
