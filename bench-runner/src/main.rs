@@ -75,6 +75,8 @@ fn run(command: Command) -> Result<()> {
             tasks::list();
             Ok(())
         }
-        Command::Install => drivers::install_peers(),
+        Command::Install => {
+            drivers::TOOLS.iter().chain(four_way::states::ALL).try_for_each(|tool| tool.install())
+        }
     }
 }

@@ -44,10 +44,6 @@ pub fn named(id: &str) -> Result<&'static dyn Tool> {
     })
 }
 
-pub fn install_peers() -> Result<()> {
-    TOOLS.iter().filter_map(|tool| tool.package()).try_for_each(|peer| peer.install().map(drop))
-}
-
 /// How to start one tool, and its words for each action.
 pub trait Tool: Sync {
     fn id(&self) -> &'static str;
@@ -83,6 +79,11 @@ pub trait Tool: Sync {
     /// Whether an error only says that a search had no match.
     fn found_nothing(&self, _reply: &Reply) -> bool {
         false
+    }
+
+    /// Installs a peer now, rather than when it first starts.
+    fn install(&self) -> Result<()> {
+        self.package().map_or(Ok(()), |package| package.install().map(drop))
     }
 
     fn is_peer(&self) -> bool {

@@ -7,10 +7,11 @@ use anyhow::{Result, anyhow};
 use super::arms::Arm;
 use super::pages::Pages;
 use super::recorder::Recorder;
-use super::reference::Reference;
-use super::results::{Kind, Page};
+use super::reference::{self, Reference};
+use super::results::{Kept, Kind, Page};
 use super::ways;
 use super::workflows::{FIVE_ACTIONS, Move, SCRIPTED, Walk, Workflow};
+use crate::drivers::Element;
 use crate::runtime;
 
 pub const COLD_START: &str = "cold start";
@@ -41,20 +42,19 @@ impl Run {
 
     fn measure_page(&mut self, page: &Page, reference: &Reference) -> Result<()> {
         let copy = |error: &anyhow::Error| anyhow!("{error:#}");
-        let reading = match reference.read(&page.url) {
-            Ok(reading) => reading,
-            Err(error) => {
-                let error = error.context("the page cannot be read");
-                let mut arms = self.arms.iter().map(|arm| arm.tool.id());
-                return arms.try_for_each(|arm| {
-                    self.recorder.add_view(arm, &page.name, Err(copy(&error)))
-                });
-            }
+        // If the reference fails, the arms still have their sizes, but no shares.
+        let reading = reference.read(&page.url);
+        let kept = |text: &str, elements: &[Element]| {
+            reading
+                .as_ref()
+                .map_or(Kept::default(), |reading| reading.truth.kept_by(text, elements))
         };
-        for (id, text, elements) in &reading.states {
-            // A DOM snapshot is a table of strings, in which neither order nor repetition shows.
-            let kept = elements.as_ref().map(|elements| reading.truth.kept_by(text, elements));
-            self.recorder.add_view(id, &page.name, Ok((text, kept.unwrap_or_default())))?;
+        for (index, arm) in reference::arms().iter().enumerate() {
+            let view = reading.as_ref().map_err(copy).map(|reading| match &reading.states[index] {
+                (text, Some(elements)) => (text.as_str(), kept(text, elements)),
+                (text, None) => (text.as_str(), Kept::default()),
+            });
+            self.recorder.add_view(&arm.id, &page.name, view)?;
         }
         for arm in &mut self.arms {
             let (tool, acts) = (arm.tool, arm.kind != Kind::State);
@@ -65,7 +65,7 @@ impl Run {
             let showing = usize::from(tool.id() != ways::ROUTED);
             let view = run.as_ref().map_err(copy).map(|steps| {
                 let text = steps[showing].calls.last().map_or("", |call| &call.response);
-                (text, reading.truth.kept_by(text, &tool.elements(text)))
+                (text, kept(text, &tool.elements(text)))
             });
             self.recorder.add_view(tool.id(), &page.name, view)?;
             if acts {

@@ -9,7 +9,7 @@ mod recorder;
 mod reference;
 pub mod report;
 mod results;
-mod states;
+pub mod states;
 mod ways;
 mod workflows;
 

@@ -35,8 +35,9 @@ pub fn arms() -> [Arm; 3] {
 
 pub struct Reading {
     pub truth: Truth,
-    /// For each of [`arms`], its text and the elements that have a ref there.
-    pub states: [(&'static str, String, Option<Vec<Element>>); 3],
+    /// For each of [`arms`], its text and the elements that have a ref there. A DOM snapshot
+    /// has none: it is a table of strings, in which neither order nor repetition shows.
+    pub states: [(String, Option<Vec<Element>>); 3],
 }
 
 pub struct Reference {
@@ -80,15 +81,15 @@ impl Reference {
             let truth = Truth::new(&text, &raw::elements(&raw_tree(tab).await?), &hrefs);
 
             let page = tab.snapshot().await?;
-            let compact = |id, urls| -> Result<_> {
+            let compact = |urls| -> Result<_> {
                 let text = page.render(&RenderOptions::default().urls(urls))?.into_text();
                 let elements = COMPACT.elements(&text);
-                Ok((id, text, Some(elements)))
+                Ok((text, Some(elements)))
             };
             let dom =
                 tab.call("DOMSnapshot.captureSnapshot", json!({"computedStyles": []})).await?;
-            let dom = (DOM_SNAPSHOT, String::from_utf8(dom)?, None);
-            Ok(Reading { truth, states: [compact(WHOLE, false)?, compact(WITH_URLS, true)?, dom] })
+            let dom = (String::from_utf8(dom)?, None);
+            Ok(Reading { truth, states: [compact(false)?, compact(true)?, dom] })
         })
     }
 }

@@ -13,6 +13,7 @@ const RULE: &str = "#d8dee4";
 /// A title, and a line under it that says what is measured.
 pub struct Heading<'a>(pub &'a str, pub &'a str);
 
+#[derive(Default)]
 pub struct Bar {
     pub label: String,
     pub colour: &'static str,
@@ -21,6 +22,8 @@ pub struct Bar {
     pub whisker: Option<f64>,
     /// Written after the bar.
     pub note: String,
+    /// Its cells in the columns at the right.
+    pub cells: Vec<String>,
 }
 
 pub struct Series {
@@ -76,25 +79,34 @@ impl Canvas {
 }
 
 /// Horizontal bars from zero, the shortest first.
-pub fn bars(heading: Heading<'_>, mut bars: Vec<Bar>) -> Option<String> {
+pub fn bars(heading: Heading<'_>, columns: &[&str], mut bars: Vec<Bar>) -> Option<String> {
     const LEFT: f64 = 175.0;
     const CHARACTER: f64 = 6.8;
+    const COLUMN: f64 = 92.0;
+    let column_end = |index: usize| WIDTH - 16.0 - COLUMN * (columns.len() - 1 - index) as f64;
+    let room = WIDTH - LEFT - 20.0 - COLUMN * columns.len() as f64;
+    let top = if columns.is_empty() { TOP } else { TOP + 14.0 };
     bars.sort_by(|a, b| a.value.total_cmp(&b.value));
     let end = |bar: &Bar| bar.whisker.unwrap_or(bar.value);
-    let fitting =
-        |bar: &Bar| (WIDTH - LEFT - 20.0 - bar.note.len() as f64 * CHARACTER) / end(bar).max(1e-9);
+    let fitting = |bar: &Bar| (room - bar.note.len() as f64 * CHARACTER) / end(bar).max(1e-9);
     let scale = bars.iter().map(fitting).reduce(f64::min)?;
     let mut canvas = Canvas(String::new());
+    for (index, column) in columns.iter().enumerate() {
+        canvas.text((column_end(index), TOP + 2.0), "end", QUIET, column);
+    }
     for (row, bar) in bars.iter().enumerate() {
-        let y = TOP + ROW * (row as f64 + 0.5);
+        let y = top + ROW * (row as f64 + 0.5);
         canvas.text((LEFT - 8.0, y), "end", INK, &bar.label);
         canvas.line(&[(LEFT, y), (LEFT + (bar.value * scale).max(1.0), y)], bar.colour, 17.0);
         if let Some(whisker) = bar.whisker {
             canvas.line(&[(LEFT, y), (LEFT + whisker * scale, y)], bar.colour, 2.0);
         }
-        canvas.text((LEFT + end(bar) * scale + 8.0, y), "start", QUIET, &bar.note);
+        canvas.text((LEFT + end(bar) * scale + 8.0, y), "start", INK, &bar.note);
+        for (index, cell) in bar.cells.iter().enumerate().take(columns.len()) {
+            canvas.text((column_end(index), y), "end", INK, cell);
+        }
     }
-    Some(canvas.finish(heading, TOP + ROW * bars.len() as f64 + 12.0))
+    Some(canvas.finish(heading, top + ROW * bars.len() as f64 + 12.0))
 }
 
 /// One row for each name and one mark for each series, on a logarithmic scale.
@@ -191,16 +203,17 @@ mod tests {
     fn no_data_gives_no_chart_and_zeros_give_a_valid_one() {
         let heading = || Heading("t", "s");
         let series = |values| [Series { label: "<b>".into(), colour: "red", values }];
-        assert!(bars(heading(), Vec::new()).is_none());
+        assert!(bars(heading(), &[], Vec::new()).is_none());
         assert!(dots(heading(), &["a"], &series(vec![None])).is_none());
         assert!(lines(heading(), &series(vec![None])).is_none());
 
-        let bar =
-            Bar { label: "<b>".into(), colour: "red", value: 0.0, whisker: None, note: "0".into() };
+        let bar = Bar { label: "<b>".into(), ..Bar::default() };
         let zero = series(vec![Some(0.0)]);
-        for chart in
-            [bars(heading(), vec![bar]), dots(heading(), &["<b>"], &zero), lines(heading(), &zero)]
-        {
+        for chart in [
+            bars(heading(), &[], vec![bar]),
+            dots(heading(), &["<b>"], &zero),
+            lines(heading(), &zero),
+        ] {
             let chart = chart.unwrap();
             assert!(chart.contains("&lt;b&gt;"), "{chart}");
             assert!(!["<b>", "NaN", "inf"].iter().any(|fault| chart.contains(fault)), "{chart}");

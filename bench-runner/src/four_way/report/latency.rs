@@ -97,6 +97,7 @@ pub fn section(results: &Results) -> Section {
         });
         chart::bars(
             Heading(title, "Milliseconds. The bar is the median and the line reaches p95."),
+            &[],
             bars.collect(),
         )
     };

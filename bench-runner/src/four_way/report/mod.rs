@@ -162,7 +162,7 @@ fn money(results: &Results, assumptions: &Assumptions) -> Section {
         id: "cost",
         title: "Cost",
         method: assumptions.describe(),
-        charts: vec![chart::bars(heading, bars.collect())],
+        charts: vec![chart::bars(heading, &[], bars.collect())],
         tables: vec![cost::table(results, assumptions)],
     }
 }
@@ -251,7 +251,7 @@ fn signed_percent(share: f64) -> String {
 }
 
 fn bar(arm: &str, value: f64, note: String) -> Bar {
-    Bar { label: arm.to_owned(), colour: colour(arm), value, whisker: None, note }
+    Bar { label: arm.to_owned(), colour: colour(arm), value, note, ..Bar::default() }
 }
 
 /// An arm has one colour in every chart. Ours are green.

@@ -1,10 +1,10 @@
 //! The size of each page in each arm, beside what was kept of it.
 
-use super::{Section, arm_ids, bar, by_page, cell, colour, percent, signed_percent};
+use super::{Section, arm_ids, bar, by_page, cell, colour, signed_percent};
 use crate::four_way::reference::{DOM_SNAPSHOT, WHOLE, WITH_URLS};
 use crate::four_way::results::{Kept, Kind, Results, View, find};
 use crate::four_way::ways::{INLINE, RAW, ROUTED};
-use crate::report::chart::{self, Heading, Series};
+use crate::report::chart::{self, Bar, Heading, Series};
 use crate::report::{Table, grouped};
 use crate::tokens::Size;
 
@@ -96,22 +96,18 @@ fn typical(results: &Results, arm: &str) -> Option<Typical> {
     })
 }
 
-fn prints_link_targets(kept: Kept) -> Option<bool> {
-    Some(kept.link_targets? > 0.5)
+const KEPT_COLUMNS: [&str; 3] = ["Text kept", "Controls kept", "Link targets"];
+
+fn kept_cells(kept: Kept) -> [String; 3] {
+    let percent = |share: f64| format!("{:.1}%", (share * 1000.0).floor() / 10.0);
+    let printed = |share: f64| if share > 0.5 { "yes" } else { "no" }.to_owned();
+    [kept.text.map(percent), kept.controls.map(percent), kept.link_targets.map(printed)]
+        .map(Option::unwrap_or_default)
 }
 
 fn summary(results: &Results) -> Table {
-    let headers = [
-        "Arm",
-        "o200k",
-        "cl100k",
-        "Bytes",
-        "Bytes/4",
-        "Its error",
-        "Text kept",
-        "Controls kept",
-        "Link targets",
-    ];
+    let headers =
+        ["Arm", "o200k", "cl100k", "Bytes", "Bytes/4", "Its error"].iter().chain(&KEPT_COLUMNS);
     let title = format!("The typical page: geometric mean of {}", common_pages(results).len());
     let mut table = Table::new(&title, headers);
     for arm in arm_ids(results) {
@@ -123,17 +119,8 @@ fn summary(results: &Results) -> Table {
         };
         let sizes =
             [size.o200k, size.cl100k, size.bytes, size.bytes4()].map(|count| grouped(count as f64));
-        let shares = [kept.text, kept.controls].map(|share| share.map(percent).unwrap_or_default());
-        let links =
-            prints_link_targets(kept).map_or("", |prints| if prints { "yes" } else { "no" });
-        table.row_if_filled(
-            arm,
-            sizes
-                .into_iter()
-                .chain([signed_percent(bytes4_error)])
-                .chain(shares)
-                .chain([links.to_owned()]),
-        );
+        let cells = sizes.into_iter().chain([signed_percent(bytes4_error)]);
+        table.row_if_filled(arm, cells.chain(kept_cells(kept)));
     }
     table
 }
@@ -150,20 +137,16 @@ fn compared(results: &Results) -> Vec<&str> {
 pub fn headline(results: &Results) -> Option<String> {
     let bars = compared(results).into_iter().filter_map(|arm| {
         let Typical { size, kept, .. } = typical(results, arm)?;
-        let mut note = grouped(size.o200k as f64);
-        if let Some((text, controls)) = kept.text.zip(kept.controls) {
-            note += &format!(" · {} of text, {} of controls", percent(text), percent(controls));
-        }
-        if prints_link_targets(kept) == Some(true) {
-            note += ", link targets";
-        }
-        Some(bar(arm, size.o200k as f64, note))
+        let tokens = size.o200k as f64;
+        Some(Bar { cells: kept_cells(kept).into(), ..bar(arm, tokens, grouped(tokens)) })
     });
     let count = common_pages(results).len();
-    let subtitle = format!(
-        "o200k tokens, geometric mean of {count} pages, with what each view keeps. Fewer is better."
-    );
-    chart::bars(Heading("Tokens for one snapshot of a page", &subtitle), bars.collect())
+    let subtitle = format!("o200k tokens, geometric mean of {count} pages. Fewer is better.");
+    chart::bars(
+        Heading("Tokens for one snapshot of a page", &subtitle),
+        &KEPT_COLUMNS,
+        bars.collect(),
+    )
 }
 
 fn spread(results: &Results) -> Option<String> {

@@ -44,6 +44,13 @@ impl Tool for Framework {
         })
     }
 
+    fn install(&self) -> Result<()> {
+        match self {
+            Self::BrowserUse => BROWSER_USE.install_with_pip().map(drop),
+            Self::Stagehand => STAGEHAND.install().map(drop),
+        }
+    }
+
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
         let mut command = match self {
             Self::BrowserUse => {
