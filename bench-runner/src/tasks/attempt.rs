@@ -1,6 +1,6 @@
 //! One run: a task, a fresh application and a fresh browser.
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 
 use super::agent::Agent;
 use super::app::Site;
@@ -75,8 +75,11 @@ impl Attempt {
     fn start(&self, setup: &Setup) -> Result<(Driver, Definitions)> {
         let mut driver = Driver::start(self.tool, setup)?;
         // Most tools launch their browser at the first call, which would count as the task's time.
-        let reply = driver.perform(&Action::Snapshot)?;
-        anyhow::ensure!(!reply.is_error, "{}", reply.text);
+        // A navigation is the second choice, since it lengthens Playwright's later refs.
+        if driver.perform(&Action::Snapshot)?.is_error {
+            let reply = driver.perform(&Action::Open { url: "about:blank", find: None })?;
+            ensure!(!reply.is_error, "{}", reply.text);
+        }
         driver.take_calls();
         let definitions = driver.definitions()?;
         Ok((driver, definitions))

@@ -69,8 +69,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     runtime::catch_interrupts()?;
     let finished = measure(&attempts, model.as_ref(), &mut results, arguments);
-    results.save(&file)?;
-    report::write(&results, &arguments.out)?;
+    if !results.runs.is_empty() {
+        results.save(&file)?;
+        report::write(&results, &arguments.out)?;
+    }
     finished
 }
 
