@@ -33,7 +33,11 @@ cargo_install() {
 need_wasm_target() {
   has_wasm_target && return 0
   has rustup && rustup target add "$WASM_TARGET" >/dev/null 2>&1 && has_wasm_target && return 0
-  conda_install "rust-$CONDA_RUST" "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST" wasm-pack && return 0
+  if conda_install "rust-$CONDA_RUST" "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST" wasm-pack; then
+    # Two compilers in one folder would rebuild each other's work.
+    export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/rust-$CONDA_RUST
+    return 0
+  fi
   echo "no $WASM_TARGET target: it is not installed, rustup did not add it, and micromamba did not fetch it" >&2
   return 1
 }

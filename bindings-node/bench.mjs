@@ -1,0 +1,72 @@
+// Times both engines beside JSON.parse in one run: `npm run bench -- CAPTURE [ROUNDS]`.
+//
+// The cases take turns, so that a busy machine slows them alike.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import * as native from "axsnap";
+import * as wasm from "axsnap/wasm";
+
+const [path = new URL("../examples/seeds.ax.json", import.meta.url), rounds = "40"] =
+  process.argv.slice(2);
+const bytes = readFileSync(path);
+const text = bytes.toString();
+const object = JSON.parse(text);
+assert.equal(native.backend, "native", "the addon did not load");
+
+const expected = native.Snapshot.parse(bytes).render().text;
+/** @type {Map<string, () => unknown>} */
+const cases = new Map([
+  ["JSON.parse", () => JSON.parse(text)],
+  ["JSON.stringify", () => JSON.stringify(object)],
+]);
+for (const [engine, { Snapshot, countTokens }] of Object.entries({ addon: native, wasm })) {
+  const inputs = {
+    bytes: () => bytes,
+    string: () => text,
+    object: () => object,
+    "object through JSON.stringify": () => JSON.stringify(object),
+  };
+  for (const [kind, input] of Object.entries(inputs)) {
+    const toText = () => Snapshot.parse(input()).render().text;
+    assert.equal(toText(), expected, `${engine} gives other text from ${kind}`);
+    cases.set(`${engine}: ${kind}`, toText);
+  }
+  cases.set(`${engine}: count the snapshot's tokens`, () => countTokens(expected));
+}
+
+const results = [...cases].map(([name, run]) => ({
+  name,
+  run,
+  times: /** @type {number[]} */ ([]),
+}));
+// Runs of five, so that collecting one case's garbage is not charged to the next case every time.
+const RUN = 5;
+for (let round = 0; round < Number(rounds); round += RUN) {
+  for (const { run, times } of results) {
+    for (let repeat = 0; repeat < RUN; repeat++) {
+      const started = performance.now();
+      run();
+      times.push(performance.now() - started);
+    }
+  }
+}
+
+/** @param {number[]} times */
+const bestAndMedian = (times) => [
+  Math.min(...times),
+  times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0,
+];
+const baseline = bestAndMedian(results[0]?.times ?? []);
+console.log(
+  `${bytes.length} bytes to ${Buffer.byteLength(expected)} of compact text, Node ${process.version}\n`,
+);
+console.log(
+  "| Case | Best, ms | Of JSON.parse | Median, ms | Of JSON.parse |\n|---|--:|--:|--:|--:|",
+);
+for (const { name, times } of results) {
+  const cells = bestAndMedian(times).map(
+    (ms, at) => `${ms.toFixed(1)} | ${(ms / (baseline[at] ?? 1)).toFixed(3)}`,
+  );
+  console.log(`| ${name} | ${cells.join(" | ")} |`);
+}

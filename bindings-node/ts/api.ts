@@ -1,0 +1,205 @@
+// The package's classes, made once for each engine.
+
+import type { EngineObserver, EngineSnapshot, Host, ViewData } from "./engine.js";
+import { AxsnapError, fromEngine } from "./error.js";
+import { inputBytes, optionsJson, stringArgument } from "./input.js";
+import { type Cell, open } from "./pool.js";
+import type * as types from "./types.js";
+
+export interface Api {
+  Snapshot: types.SnapshotConstructor;
+  Observer: types.ObserverConstructor;
+  countTokens(text: string, encoding?: types.Encoding): number;
+  /** Runs a call into the engine, and gives its errors their class. */
+  call<T>(action: () => T): T;
+  /** Takes over a snapshot that the engine made. */
+  adopt(page: EngineSnapshot): types.Snapshot;
+}
+
+/** Chromium's JSON for one node, roughly. It weighs snapshots whose input is not at hand. */
+const BYTES_PER_NODE = 400;
+
+/** Marks the snapshots of every engine, and of every copy of this package. */
+const IS_SNAPSHOT = Symbol.for("axsnap.Snapshot");
+
+function bytesOf(input: types.Input): Uint8Array {
+  const isSnapshot = typeof input === "object" && input !== null && IS_SNAPSHOT in input;
+  return isSnapshot ? (input as unknown as types.Snapshot).toBytes() : inputBytes(input);
+}
+
+export function createApi(host: Host): Api {
+  function call<T>(action: () => T, encoding: types.Encoding = "o200k"): T {
+    try {
+      return action();
+    } catch (thrown) {
+      const error = fromEngine(thrown);
+      const lacksVocabulary = error instanceof AxsnapError && error.code === "MISSING_VOCABULARY";
+      if (!lacksVocabulary || !host.loadVocabulary) throw error;
+      host.loadVocabulary(encoding);
+    }
+    try {
+      return action();
+    } catch (thrown) {
+      throw fromEngine(thrown);
+    }
+  }
+
+  function countTokens(text: string, encoding: types.Encoding = "o200k"): number {
+    stringArgument("text", text);
+    stringArgument("encoding", encoding);
+    return call(() => host.engine().countTokens(text, encoding), encoding);
+  }
+
+  class View implements types.View {
+    readonly kind: types.ViewKind;
+    readonly text: string;
+    readonly cursor: string | null;
+    readonly matches: readonly types.Match[];
+    readonly changes: readonly types.Change[];
+    readonly #encoding: types.Encoding | undefined;
+    #tokens: number | undefined;
+
+    constructor(make: () => ViewData, encoding: types.Encoding | undefined) {
+      const data = call(make, encoding);
+      this.kind = data.kind;
+      this.text = data.text;
+      this.cursor = data.cursor;
+      this.matches = data.matches;
+      this.changes = data.changes;
+      this.#encoding = encoding;
+    }
+
+    get tokens(): number {
+      this.#tokens ??= countTokens(this.text, this.#encoding);
+      return this.#tokens;
+    }
+
+    toString(): string {
+      return this.text;
+    }
+  }
+
+  let adopt: (page: EngineSnapshot, inputSize?: number) => Snapshot;
+  /** Lends `use` the input as a snapshot in the engine. */
+  let borrow: <T>(input: types.Input, use: (page: EngineSnapshot) => T) => T;
+
+  class Snapshot implements types.Snapshot {
+    readonly title: string;
+    readonly url: string;
+    readonly stats: types.Stats;
+    readonly #cell: Cell;
+
+    static {
+      Object.defineProperty(Snapshot.prototype, IS_SNAPSHOT, { value: true });
+      adopt = (page, inputSize = 0) => new Snapshot(IS_SNAPSHOT, page, inputSize);
+      borrow = (input, use) => {
+        if (input instanceof Snapshot) return use(input.#open());
+        const page = host.engine().parse(bytesOf(input), "{}");
+        try {
+          return use(page);
+        } finally {
+          page.free();
+        }
+      };
+    }
+
+    private constructor(key: symbol, page: EngineSnapshot, inputSize: number) {
+      if (key !== IS_SNAPSHOT) {
+        throw new AxsnapError("INVALID_ARGUMENT", "make a snapshot with Snapshot.parse(input)");
+      }
+      ({ title: this.title, url: this.url, stats: this.stats } = page.summary());
+      const weight = Math.max(inputSize, this.stats.inputNodes * BYTES_PER_NODE);
+      this.#cell = { engine: host.engine(), weight, content: page };
+      this.#open();
+    }
+
+    static parse(input: types.Input, limits?: types.Limits): Snapshot {
+      const bytes = bytesOf(input);
+      const page = call(() => host.engine().parse(bytes, optionsJson(limits)));
+      return adopt(page, bytes.length);
+    }
+
+    static async parseAsync(input: types.Input, limits?: types.Limits): Promise<Snapshot> {
+      const engine = host.engine();
+      if (!engine.parseAsync) return Snapshot.parse(input, limits);
+      const bytes = bytesOf(input);
+      try {
+        return adopt(await engine.parseAsync(bytes, optionsJson(limits)), bytes.length);
+      } catch (thrown) {
+        throw fromEngine(thrown);
+      }
+    }
+
+    #open(): EngineSnapshot {
+      return open(this.#cell, this);
+    }
+
+    render(options?: types.RenderOptions): View {
+      return new View(() => this.#open().render(optionsJson(options)), options?.encoding);
+    }
+
+    outline(options?: types.OutlineOptions): View {
+      return new View(() => this.#open().outline(optionsJson(options)), options?.encoding);
+    }
+
+    find(query: string, options?: types.FindOptions): View {
+      stringArgument("query", query);
+      return new View(() => this.#open().find(query, optionsJson(options)), options?.encoding);
+    }
+
+    diff(later: types.Input, options?: types.DiffOptions): View {
+      const compare = (page: EngineSnapshot): ViewData =>
+        this.#open().diff(page, optionsJson(options));
+      return new View(() => borrow(later, compare), options?.encoding);
+    }
+
+    resolve(ref: string): types.Element {
+      return call(() => this.#open().resolve(stringArgument("ref", ref)));
+    }
+
+    toBytes(): Uint8Array {
+      return this.#open().toBytes();
+    }
+  }
+
+  class Observer implements types.Observer {
+    readonly #observer: EngineObserver;
+    readonly #encoding: types.Encoding | undefined;
+    /** Made when first asked for. */
+    #snapshot: Snapshot | undefined;
+
+    constructor(options?: types.ObserverOptions) {
+      this.#observer = call(() => new (host.engine().Observer)(optionsJson(options)));
+      this.#encoding = options?.encoding;
+    }
+
+    observe(input: types.Input): View {
+      this.#snapshot = undefined;
+      return new View(() => borrow(input, (page) => this.#observer.observe(page)), this.#encoding);
+    }
+
+    track(input: types.Input): Snapshot {
+      this.#snapshot = adopt(call(() => borrow(input, (page) => this.#observer.track(page))));
+      return this.#snapshot;
+    }
+
+    show(): View {
+      return new View(() => this.#observer.show(), this.#encoding);
+    }
+
+    find(query: string, options?: types.FindOptions): View {
+      stringArgument("query", query);
+      return new View(() => this.#observer.find(query, optionsJson(options)), options?.encoding);
+    }
+
+    get snapshot(): Snapshot | null {
+      if (!this.#snapshot) {
+        const page = this.#observer.snapshot();
+        if (page) this.#snapshot = adopt(page);
+      }
+      return this.#snapshot ?? null;
+    }
+  }
+
+  return { Snapshot, Observer, countTokens, call, adopt };
+}

@@ -1,0 +1,25 @@
+// `axsnap/puppeteer`.
+
+import type { CDPSession, ElementHandle, Page } from "puppeteer-core";
+import type { Session } from "./sessions.js";
+import { type Tab as AnyTab, type AttachOptions, attachTab } from "./tab.js";
+
+export type { AttachOptions };
+export type Tab = AnyTab<ElementHandle>;
+
+/** Starts reading a Puppeteer page in Chromium. Keep the result for as long as the page lives. */
+export function attach(page: Page, options?: AttachOptions): Promise<Tab> {
+  const driver = {
+    openPage: async () => (await page.createCDPSession()) as Session,
+    openFrame,
+    mainFrame: () => page.mainFrame(),
+  };
+  return attachTab(driver, options);
+}
+
+async function openFrame(main: Session, targetId: string): Promise<Session> {
+  const connection = (main as CDPSession).connection();
+  if (!connection) throw new Error("the browser's connection is closed");
+  const { targetInfo } = await connection.send("Target.getTargetInfo", { targetId });
+  return (await connection.createSession(targetInfo)) as Session;
+}
