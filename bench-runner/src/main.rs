@@ -9,6 +9,7 @@ mod http;
 mod install;
 mod machine;
 mod output;
+mod proxy;
 mod report;
 mod runtime;
 mod site;
@@ -42,6 +43,8 @@ enum Command {
     Engine(engine::Arguments),
     /// Run whole tasks with each driver, by script or with a model
     Tasks(tasks::Arguments),
+    /// Compare each real MCP server's snapshots with and without `axsnap proxy`
+    Proxy(proxy::Arguments),
     /// Name the suites, tasks and drivers
     List,
     /// Install the pinned peers under $AXSNAP_TOOLS ahead of a run
@@ -71,6 +74,7 @@ fn run(command: Command) -> Result<()> {
         Command::Cost(arguments) => four_way::cost::run(&arguments),
         Command::Engine(arguments) => engine::run(&arguments),
         Command::Tasks(arguments) => tasks::run(&arguments),
+        Command::Proxy(arguments) => proxy::run(&arguments),
         Command::List => {
             tasks::list();
             Ok(())

@@ -16,11 +16,11 @@ use super::{
 pub const SUBCOMMAND: &str = "axsnap";
 
 /// More than any page has.
-const NO_BUDGET: &str = "100000000";
+pub const NO_BUDGET: &str = "100000000";
 
 pub static COMPACT: LazyLock<Syntax> = LazyLock::new(|| {
     Syntax::new(
-        r#"(?:#+ (?<heading>[^\[\]"()]+) |\[(?<link>(?:[^\[\]\\]|\\.)*)\]|(?:(?<role>[a-z]+) (?:"(?<name>(?:[^"\\]|\\.)*)" )?)?)\((?<ref>e\d+)\)"#,
+        r#"(?:#+ (?<heading>[^\[\]"()]+) |\[(?<link>(?:[^\[\]\\]|\\.)*)\]|(?:(?<role>[a-z]+) (?:"(?<name>(?:[^"\\]|\\.)*)" )?)?)\((?<ref>(?:f\d+)?[es]\d+|\d+_\d+)\)"#,
     )
 });
 
@@ -132,7 +132,7 @@ impl Tool for Axsnap {
     }
 }
 
-fn query(terms: &[Term<'_>]) -> String {
+pub fn query(terms: &[Term<'_>]) -> String {
     let words = |term: &Term<'_>| match *term {
         Term::Control { role, name } => format!("{name} {role}"),
         Term::Heading(start) => format!("{start} heading"),

@@ -1,5 +1,6 @@
 //! chrome-devtools-mcp.
 
+use std::process::Command;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::elements::Syntax;
 use super::mcp::McpServer;
+use super::proxy::Upstream;
 use super::{Action, Connection, Element, Field, Request, Setup, Tool, Workspace};
 use crate::install::Package;
 
@@ -18,6 +20,21 @@ static SYNTAX: LazyLock<Syntax> = LazyLock::new(|| {
 
 pub struct ChromeDevtools;
 
+impl Upstream for ChromeDevtools {
+    fn command(&self, workspace: &Workspace, setup: &Setup) -> Result<Command> {
+        let script = PACKAGE.install()?.join("out/Default/gen/src/bin/chrome-devtools-mcp.js");
+        let mut command = workspace.node(&script)?;
+        command.args(["--no-usage-statistics", "--no-performance-crux", "--no-page-id-routing"]);
+        command.args(["--headless", "--viewport", "1280x720", "--executablePath"]);
+        command.arg(workspace.browser());
+        match &setup.saved_state {
+            Some(state) => command.arg("--userDataDir").arg(&state.profile),
+            None => command.arg("--isolated"),
+        };
+        Ok(command)
+    }
+}
+
 impl Tool for ChromeDevtools {
     fn id(&self) -> &'static str {
         PACKAGE.name
@@ -28,16 +45,7 @@ impl Tool for ChromeDevtools {
     }
 
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
-        let script = PACKAGE.install()?.join("out/Default/gen/src/bin/chrome-devtools-mcp.js");
-        let mut command = workspace.node(&script)?;
-        command.args(["--no-usage-statistics", "--no-performance-crux", "--no-page-id-routing"]);
-        command.args(["--headless", "--viewport", "1280x720", "--executablePath"]);
-        command.arg(workspace.browser());
-        match &setup.saved_state {
-            Some(state) => command.arg("--userDataDir").arg(&state.profile),
-            None => command.arg("--isolated"),
-        };
-        McpServer::start(command, workspace, setup)
+        McpServer::start(self.command(workspace, setup)?, workspace, setup)
     }
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {

@@ -10,6 +10,7 @@ pub mod elements;
 pub mod mcp;
 mod playwright_cli;
 mod playwright_mcp;
+pub mod proxy;
 mod shell;
 mod workspace;
 
@@ -35,6 +36,8 @@ pub const TOOLS: &[&dyn Tool] = &[
     &agent_browser::AgentBrowser,
     &axsnap::Axsnap::Mcp,
     &axsnap::Axsnap::Shell,
+    &proxy::PLAYWRIGHT,
+    &proxy::DEVTOOLS,
 ];
 
 pub fn named(id: &str) -> Result<&'static dyn Tool> {

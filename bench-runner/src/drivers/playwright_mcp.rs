@@ -1,9 +1,12 @@
 //! Playwright MCP, before and after it moved snapshots from replies to files.
 
+use std::process::Command;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::mcp::McpServer;
+use super::proxy::Upstream;
 use super::{
     Action, Connection, Element, Field, Request, Setup, Style, Term, Tool, Workspace, elements,
 };
@@ -16,6 +19,7 @@ pub struct PlaywrightMcp {
     target: &'static str,
     /// Whether it has `browser_find` and scoped snapshots.
     searches: bool,
+    /// Those that the proxy does without, since it reports each action's changes.
     lean_flags: &'static [&'static str],
 }
 
@@ -24,7 +28,7 @@ pub const CURRENT: PlaywrightMcp = PlaywrightMcp {
     package: Package { name: "@playwright/mcp", version: "0.0.86" },
     target: "target",
     searches: true,
-    lean_flags: &["--snapshot-mode", "none", "--codegen", "none"],
+    lean_flags: &["--snapshot-mode", "none"],
 };
 
 /// With no search, its incremental snapshots after actions are its cheapest view, so they stay on.
@@ -33,8 +37,23 @@ pub const INLINE: PlaywrightMcp = PlaywrightMcp {
     package: Package { name: "@playwright/mcp", version: "0.0.68" },
     target: "ref",
     searches: false,
-    lean_flags: &["--codegen", "none"],
+    lean_flags: &[],
 };
+
+impl Upstream for PlaywrightMcp {
+    fn command(&self, workspace: &Workspace, setup: &Setup) -> Result<Command> {
+        let mut command = workspace.node(&self.package.install()?.join("cli.js"))?;
+        command.args(["--headless", "--isolated", "--no-sandbox", "--executable-path"]);
+        command.arg(workspace.browser());
+        if setup.style == Style::Cheapest {
+            command.args(["--codegen", "none"]);
+        }
+        if let Some(state) = &setup.saved_state {
+            command.arg("--storage-state").arg(&state.storage_state);
+        }
+        Ok(command)
+    }
+}
 
 impl Tool for PlaywrightMcp {
     fn id(&self) -> &'static str {
@@ -46,14 +65,9 @@ impl Tool for PlaywrightMcp {
     }
 
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
-        let mut command = workspace.node(&self.package.install()?.join("cli.js"))?;
-        command.args(["--headless", "--isolated", "--no-sandbox", "--executable-path"]);
-        command.arg(workspace.browser());
+        let mut command = self.command(workspace, setup)?;
         if setup.style == Style::Cheapest {
             command.args(self.lean_flags);
-        }
-        if let Some(state) = &setup.saved_state {
-            command.arg("--storage-state").arg(&state.storage_state);
         }
         McpServer::start(command, workspace, setup)
     }
