@@ -104,8 +104,9 @@ pub fn copies(capture: &[u8], count: usize) -> Result<Vec<u8>> {
         for original in &nodes {
             let mut node = original.clone();
             let text = |id: &Value| Value::from(shifted(id, copy).to_string());
-            node["nodeId"] = text(&original["nodeId"]);
-            node["parentId"] = original.get("parentId").map_or("1".into(), text);
+            for key in ["nodeId", "parentId"] {
+                node[key] = original.get(key).map_or("1".into(), text);
+            }
             node["childIds"] =
                 original["childIds"].as_array().into_iter().flatten().map(text).collect();
             if let Some(id) = node.get_mut("backendDOMNodeId") {
