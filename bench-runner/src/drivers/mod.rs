@@ -89,6 +89,11 @@ pub trait Tool: Sync {
         self.package().map_or(Ok(()), |package| package.install().map(drop))
     }
 
+    /// Whether it is axsnap in front of a peer, which must then be installed.
+    fn wraps_peer(&self) -> bool {
+        false
+    }
+
     fn is_peer(&self) -> bool {
         self.package().is_some()
     }

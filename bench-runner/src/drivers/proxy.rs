@@ -39,6 +39,10 @@ impl Tool for Proxied {
         self.id
     }
 
+    fn wraps_peer(&self) -> bool {
+        true
+    }
+
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
         let server = self.server.command(workspace, setup)?;
         let mut command = workspace.command(std::env::current_exe()?);

@@ -18,7 +18,7 @@ pub struct Arm {
     refusal: Option<String>,
 }
 
-/// The arms named in `only`; or, if none are, all that `peers` allows.
+/// The arms named in `only`; or, if none are, all that `peers` allows but the proxies.
 pub fn choose(only: &[String], peers: bool, timeout: Duration, offline: bool) -> Result<Vec<Arm>> {
     let groups = [(ways::ALL, Kind::Way), (drivers::TOOLS, Kind::Tool), (states::ALL, Kind::State)];
     let all: Vec<_> = groups
@@ -30,7 +30,7 @@ pub fn choose(only: &[String], peers: bool, timeout: Duration, offline: bool) ->
         bail!("there is no arm {unknown:?}: choose from {}", known.join(", "));
     }
     let is_wanted = |tool: &dyn Tool| match only {
-        [] => peers || !tool.is_peer(),
+        [] => !tool.wraps_peer() && (peers || !tool.is_peer()),
         _ => only.iter().any(|id| id == tool.id()),
     };
     let arm = |(tool, kind): (&'static dyn Tool, Kind)| {
@@ -69,6 +69,7 @@ impl Arm {
             results::Arm {
                 id,
                 kind: self.kind,
+                is_peer: self.tool.is_peer(),
                 version,
                 fixed_cost: text.as_deref().map(Size::of),
             },

@@ -149,6 +149,7 @@ mod tests {
         let arm = Arm {
             id: "a".into(),
             kind: Kind::Tool,
+            is_peer: false,
             version: "1".into(),
             fixed_cost: Some(size(1000)),
         };

@@ -44,7 +44,7 @@ pub struct Arguments {
     /// Measure only these pages, and the workflows that run on them
     #[arg(long, value_name = "PAGE,...", value_delimiter = ',')]
     only: Vec<String>,
-    /// Compare only these arms; a peer named here needs no --peers
+    /// Compare only these arms; a peer or proxy named here needs no --peers
     #[arg(long, value_name = "ARM,...", value_delimiter = ',')]
     arms: Vec<String>,
     /// Leave out parts of the run

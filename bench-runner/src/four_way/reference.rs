@@ -27,6 +27,7 @@ pub fn arms() -> [Arm; 3] {
     let arm = |id: &str| Arm {
         id: id.into(),
         kind: Kind::State,
+        is_peer: false,
         version: version.into(),
         fixed_cost: None,
     };

@@ -32,6 +32,7 @@ pub struct Results {
 pub struct Arm {
     pub id: String,
     pub kind: Kind,
+    pub is_peer: bool,
     pub version: String,
     /// Its tool definitions or skill file.
     pub fixed_cost: Option<Size>,

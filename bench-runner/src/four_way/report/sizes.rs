@@ -3,7 +3,7 @@
 use super::{Section, arm_ids, bar, by_page, cell, colour, signed_percent};
 use crate::four_way::reference::{DOM_SNAPSHOT, WHOLE, WITH_URLS};
 use crate::four_way::results::{Kept, Kind, Results, View, find};
-use crate::four_way::ways::{INLINE, RAW, ROUTED};
+use crate::four_way::ways::{INLINE, RAW};
 use crate::report::chart::{self, Bar, Heading, Series};
 use crate::report::{Table, grouped};
 use crate::tokens::Size;
@@ -20,8 +20,8 @@ pub fn section(results: &Results) -> Section {
         *arm == DOM_SNAPSHOT || results.arms.iter().any(|it| it.id == *arm && it.kind == Kind::Way)
     };
     let (ways, tools): (Vec<&str>, Vec<&str>) = arm_ids(results).into_iter().partition(is_way);
-    let (ours, peers): (Vec<&str>, Vec<&str>) =
-        tools.into_iter().partition(|arm| arm.starts_with(ROUTED));
+    let peers = peers(results);
+    let ours: Vec<&str> = tools.into_iter().filter(|arm| !peers.contains(arm)).collect();
     let per_page = |subject: &str, arms: &[&str]| {
         let title = format!("{subject}: tokens (% of text, % of controls kept)");
         by_page(&title, results, arms, |arm, page| {
@@ -125,12 +125,13 @@ fn summary(results: &Results) -> Table {
     table
 }
 
+fn peers(results: &Results) -> Vec<&str> {
+    results.arms.iter().filter(|arm| arm.is_peer).map(|arm| arm.id.as_str()).collect()
+}
+
 /// Arms that show a page with no budget. Without peers, the aria text stands in for them.
 fn compared(results: &Results) -> Vec<&str> {
-    let is_peer = |arm: &&crate::four_way::results::Arm| {
-        arm.kind != Kind::Way && arm.id != DOM_SNAPSHOT && !arm.id.starts_with(ROUTED)
-    };
-    let peers: Vec<&str> = results.arms.iter().filter(is_peer).map(|arm| arm.id.as_str()).collect();
+    let peers = peers(results);
     [vec![WHOLE, WITH_URLS], if peers.is_empty() { vec![INLINE] } else { peers }].concat()
 }
 
