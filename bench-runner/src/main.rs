@@ -35,7 +35,7 @@ struct Arguments {
 enum Command {
     /// Compare the ways to hand a page to an agent: tokens, what is kept, and latency
     FourWay(four_way::Arguments),
-    /// Redraw the reports of a four-way run from its results
+    /// Redraw the reports of a four-way or tasks run from its results
     Report(four_way::report::Arguments),
     /// Turn the results of a four-way run into money
     Cost(four_way::cost::Arguments),
@@ -75,10 +75,7 @@ fn run(command: Command) -> Result<()> {
         Command::Engine(arguments) => engine::run(&arguments),
         Command::Tasks(arguments) => tasks::run(&arguments),
         Command::Proxy(arguments) => proxy::run(&arguments),
-        Command::List => {
-            tasks::list();
-            Ok(())
-        }
+        Command::List => tasks::list(),
         Command::Install => {
             drivers::TOOLS.iter().chain(four_way::states::ALL).try_for_each(|tool| tool.install())
         }

@@ -76,7 +76,7 @@ struct Pair {
 
 impl Pair {
     fn measure(&mut self, url: &str, repetitions: u32) -> Result<[String; 6]> {
-        let open = Action::Open { url, find: None };
+        let open = Action::Open { url };
         succeed(&mut self.bare, &open)?;
         succeed(&mut self.proxied, &open)?;
         // Through the proxy, the server's own snapshot tool gives the changes, or else the page.

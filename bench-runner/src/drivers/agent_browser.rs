@@ -53,11 +53,9 @@ impl Tool for AgentBrowser {
         let call = Request::command;
         let at = |target: &str| format!("@{target}");
         Some(vec![match *action {
-            Action::Open { url, .. } => call(&["open", url]),
-            Action::Click { target, .. } => call(&["click", &at(target)]),
+            Action::Open { url } => call(&["open", url]),
+            Action::Click { target } => call(&["click", &at(target)]),
             Action::Snapshot => call(&["snapshot"]),
-            Action::Controls => call(&["snapshot", "-i"]),
-            Action::Scope(target) => call(&["get", "text", &at(target)]),
             Action::Changes => call(&["snapshot", "--delta"]),
             Action::Search { terms: [Term::Text(text)], .. } => call(&["read", "--filter", text]),
             Action::Search { terms: [Term::LinkTo(_)], most } => {
@@ -75,9 +73,7 @@ impl Tool for AgentBrowser {
                 steps.try_fold(first, |batch, step| self.merge(&batch, &step))?
             }
             Action::Press(key) => call(&["press", key]),
-            Action::Scroll => call(&["scroll", "down", "720"]),
             Action::WaitFor(text) => call(&["wait", "--text", text]),
-            Action::Screenshot => call(&["screenshot"]),
             // Its `find` acts on an element; it does not search the page's text.
             Action::Find(_) => return None,
         }])

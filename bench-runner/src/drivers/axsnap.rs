@@ -60,15 +60,9 @@ impl Tool for Axsnap {
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         let (name, mut arguments) = match *action {
-            Action::Open { url, find } => {
-                ("navigate", vec![("url", json!(url)), ("find", json!(find))])
-            }
-            Action::Click { target, find } => {
-                ("click", vec![("ref", json!(target)), ("find", json!(find))])
-            }
+            Action::Open { url } => ("navigate", vec![("url", json!(url))]),
+            Action::Click { target } => ("click", vec![("ref", json!(target))]),
             Action::Snapshot => ("snapshot", vec![]),
-            Action::Controls => ("snapshot", vec![("view", json!("interactive"))]),
-            Action::Scope(target) => ("snapshot", vec![("ref", json!(target))]),
             Action::Find(query) => ("find", vec![("query", json!(query))]),
             Action::Search { terms, .. } => ("find", vec![("query", json!(query(terms)))]),
             Action::Fill { fields, submit } => {
@@ -80,9 +74,7 @@ impl Tool for Axsnap {
                 ("fill", vec![("fields", fields), ("submit", json!(submit.then_some(true)))])
             }
             Action::Press(key) => ("press", vec![("key", json!(key))]),
-            Action::Scroll => ("scroll", vec![]),
             Action::WaitFor(text) => ("wait", vec![("text", json!(text))]),
-            Action::Screenshot => ("screenshot", vec![]),
             // Every action replies with its changes.
             Action::Changes => return None,
         };
@@ -126,10 +118,6 @@ impl Tool for Axsnap {
     fn elements(&self, reply: &str) -> Vec<Element> {
         COMPACT.elements(reply)
     }
-
-    fn finds_with_actions(&self) -> bool {
-        true
-    }
 }
 
 pub fn query(terms: &[Term<'_>]) -> String {
@@ -147,7 +135,7 @@ fn command(name: &str, arguments: &[(&str, Value)]) -> Request {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let mut words = vec![name.to_owned()];
     for (index, (key, value)) in arguments.iter().enumerate() {
-        if index > 0 || name == "snapshot" {
+        if index > 0 {
             words.push(format!("--{key}"));
         }
         match value {

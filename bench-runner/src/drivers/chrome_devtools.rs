@@ -53,8 +53,8 @@ impl Tool for ChromeDevtools {
         let press = |key: &str| call("press_key", json!({"key": key}));
         let field = |field: &Field<'_>| json!({"uid": field.target, "value": field.value});
         Some(vec![match *action {
-            Action::Open { url, .. } => call("navigate_page", json!({"url": url})),
-            Action::Click { target, .. } => call("click", json!({"uid": target})),
+            Action::Open { url } => call("navigate_page", json!({"url": url})),
+            Action::Click { target } => call("click", json!({"uid": target})),
             Action::Snapshot => call("take_snapshot", json!({})),
             Action::Fill { fields, submit } => {
                 return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
@@ -70,9 +70,7 @@ impl Tool for ChromeDevtools {
                 return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
             }
             Action::Press(key) => press(key),
-            Action::Scroll => press("PageDown"),
             Action::WaitFor(text) => call("wait_for", json!({"text": [text]})),
-            Action::Screenshot => call("take_screenshot", json!({})),
             _ => return None,
         }])
     }

@@ -14,8 +14,6 @@ use crate::runtime;
 
 static SNAPSHOT_FILE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^(?:- )?\[Snapshot\]\((.+)\)$").expect("a valid pattern"));
-static IMAGE_FILE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"[^\s()'"\[\]]+\.png"#).expect("a valid pattern"));
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Call {
@@ -65,12 +63,6 @@ impl Driver {
                 break;
             }
         }
-        if matches!(action, Action::Screenshot) && joined.images.is_empty() {
-            let mut paths = IMAGE_FILE.find_iter(&joined.text);
-            joined
-                .images
-                .extend(paths.find_map(|path| fs::read(self.own_file(path.as_str())?).ok()));
-        }
         Ok(joined)
     }
 
@@ -114,10 +106,6 @@ impl Driver {
 
     pub fn elements(&self, reply: &str) -> Vec<Element> {
         self.tool.elements(reply)
-    }
-
-    pub fn calls(&self) -> &[Call] {
-        &self.calls
     }
 
     /// Hands over the calls so far, and starts a new record.

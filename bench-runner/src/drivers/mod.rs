@@ -64,11 +64,6 @@ pub trait Tool: Sync {
     /// The elements to which a reply gives a ref.
     fn elements(&self, reply: &str) -> Vec<Element>;
 
-    /// Whether a navigation or click can answer with search results.
-    fn finds_with_actions(&self) -> bool {
-        false
-    }
-
     /// One call that does `first` and then `second`, if the tool has one.
     fn merge(&self, _first: &Request, _second: &Request) -> Option<Request> {
         None
@@ -165,22 +160,15 @@ pub struct SavedState {
 /// What an agent wants done. Targets are refs from earlier replies.
 #[derive(Clone, Copy, Debug)]
 pub enum Action<'a> {
-    /// `find` counts only where [`Tool::finds_with_actions`].
     Open {
         url: &'a str,
-        find: Option<&'a str>,
     },
     Click {
         target: &'a str,
-        find: Option<&'a str>,
     },
     /// The whole page, text included.
     Snapshot,
-    /// Interactive elements only.
-    Controls,
     Find(&'a str),
-    /// One element and what it holds.
-    Scope(&'a str),
     /// What changed since the last look.
     Changes,
     /// Pairs of target and text; `submit` presses Enter in the last.
@@ -199,10 +187,7 @@ pub enum Action<'a> {
         most: usize,
     },
     Press(&'a str),
-    /// One screen down.
-    Scroll,
     WaitFor(&'a str),
-    Screenshot,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -281,7 +266,7 @@ impl std::fmt::Display for Request {
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub text: String,
-    /// Screenshots, whether sent or saved to a file.
+    /// Screenshots, as PNG files.
     pub images: Vec<Vec<u8>>,
     pub is_error: bool,
 }

@@ -51,11 +51,10 @@ impl Tool for PlaywrightCli {
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         Some(vec![Request::command(&match *action {
-            Action::Open { url, .. } => vec!["goto", url],
-            Action::Click { target, .. } => vec!["click", target],
+            Action::Open { url } => vec!["goto", url],
+            Action::Click { target } => vec!["click", target],
             Action::Snapshot => vec!["snapshot"],
             Action::Find(text) => vec!["find", text],
-            Action::Scope(target) => vec!["snapshot", target],
             Action::Search { terms, .. } => {
                 return Some(vec![Request::command(&["find", "--regex", &search_pattern(terms)])]);
             }
@@ -69,9 +68,7 @@ impl Tool for PlaywrightCli {
                 return Some(commands.iter().map(|words| Request::command(words)).collect());
             }
             Action::Press(key) => vec!["press", key],
-            Action::Scroll => vec!["mousewheel", "0", "720"],
-            Action::Screenshot => vec!["screenshot"],
-            Action::Controls | Action::Changes | Action::WaitFor(_) => return None,
+            Action::Changes | Action::WaitFor(_) => return None,
         })])
     }
 

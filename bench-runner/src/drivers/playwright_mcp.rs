@@ -17,7 +17,7 @@ pub struct PlaywrightMcp {
     package: Package,
     /// The argument that takes a ref.
     target: &'static str,
-    /// Whether it has `browser_find` and scoped snapshots.
+    /// Whether it has `browser_find`.
     searches: bool,
     /// Those that the proxy does without, since it reports each action's changes.
     lean_flags: &'static [&'static str],
@@ -77,11 +77,10 @@ impl Tool for PlaywrightMcp {
         let call = |name: &str, arguments| Request::tool(&format!("browser_{name}"), arguments);
         let press = |pressed: &str| call("press_key", json!({"key": pressed}));
         Some(vec![match *action {
-            Action::Open { url, .. } => call("navigate", json!({"url": url})),
-            Action::Click { target, .. } => call("click", json!({key: target})),
+            Action::Open { url } => call("navigate", json!({"url": url})),
+            Action::Click { target } => call("click", json!({key: target})),
             Action::Snapshot => call("snapshot", json!({})),
             Action::Find(text) if self.searches => call("find", json!({"text": text})),
-            Action::Scope(target) if self.searches => call("snapshot", json!({key: target})),
             Action::Search { terms, most } if self.searches => {
                 call("find", json!({"regex": search_pattern(terms), "maxResults": most}))
             }
@@ -108,9 +107,7 @@ impl Tool for PlaywrightMcp {
                 return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
             }
             Action::Press(pressed) => press(pressed),
-            Action::Scroll => press("PageDown"),
             Action::WaitFor(text) => call("wait_for", json!({"text": text})),
-            Action::Screenshot => call("take_screenshot", json!({})),
             _ => return None,
         }])
     }

@@ -64,7 +64,6 @@ impl Tool for Proxied {
             Action::Snapshot => detail(json!({})),
             Action::Find(query) => detail(json!({"query": query})),
             Action::Search { terms, .. } => detail(json!({"query": axsnap::query(terms)})),
-            Action::Scope(target) => detail(json!({"ref": target})),
             Action::Changes => self.server.requests(&Action::Snapshot),
             _ => {
                 // An action that can bring a snapshot with it then says what it changed.

@@ -156,7 +156,7 @@ impl Walk {
         driver.take_calls();
         let relayed_before = driver.relayed_bytes();
         let reply = match step {
-            Move::Open => driver.perform(&Action::Open { url: &self.url, find: None }),
+            Move::Open => driver.perform(&Action::Open { url: &self.url }),
             Move::Snapshot => driver.perform(&Action::Snapshot),
             Move::Find(query) => driver.perform(&Action::Find(query)),
             Move::Tab => driver.perform(&Action::Press("Tab")),
@@ -166,7 +166,7 @@ impl Walk {
             }
             Move::Click { role, ending } => {
                 let target = self.locate(driver, role, ending)?;
-                driver.perform(&Action::Click { target: &target, find: None })
+                driver.perform(&Action::Click { target: &target })
             }
         };
         let reply = match reply.with_context(|| step.name())? {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 pub use self::link_list::{link_list, story_titles};
 use self::prose::Writer;
-pub use self::reading::{DOCS_TOPICS, article, docs};
+pub use self::reading::{article, docs};
 use crate::html::escape;
 use crate::http::{Request, Response};
 

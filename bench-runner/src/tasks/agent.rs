@@ -61,7 +61,7 @@ impl<'a> Agent<'a> {
     pub fn open(driver: &'a mut Driver, style: Style, url: &str) -> Self {
         let (pending, remembered) = (Vec::new(), Vec::new());
         let mut agent = Self { driver, style, pending, remembered, slept: Duration::ZERO };
-        agent.plan(&Action::Open { url, find: None });
+        agent.plan(&Action::Open { url });
         agent
     }
 
@@ -71,7 +71,7 @@ impl<'a> Agent<'a> {
     }
 
     pub fn click(&mut self, element: &Element) {
-        self.plan(&Action::Click { target: &element.reference, find: None });
+        self.plan(&Action::Click { target: &element.reference });
     }
 
     pub fn press(&mut self, key: &str) {

@@ -77,7 +77,7 @@ impl Attempt {
         // Most tools launch their browser at the first call, which would count as the task's time.
         // A navigation is the second choice, since it lengthens Playwright's later refs.
         if driver.perform(&Action::Snapshot)?.is_error {
-            let reply = driver.perform(&Action::Open { url: "about:blank", find: None })?;
+            let reply = driver.perform(&Action::Open { url: "about:blank" })?;
             ensure!(!reply.is_error, "{}", reply.text);
         }
         driver.take_calls();

@@ -10,16 +10,17 @@ mod results;
 mod saved_state;
 mod suites;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use self::attempt::{Attempt, Outcome};
 use self::model::Model;
-use self::results::{Results, Run};
+pub use self::results::results_at;
+use self::results::{FILE_NAME, Results, Run};
 use self::suites::{TASKS, Task};
 use crate::drivers::{self, Call, Style, TOOLS, Tool};
-use crate::output::write_atomically;
+use crate::output::{print, write_atomically};
 use crate::report::Table;
 use crate::runtime;
 
@@ -56,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let model = Model::from_options(&arguments.model)?;
     let settings = model.as_ref().map(|model| model.settings().clone());
     let attempts = plan(arguments, model.is_some())?;
-    let file = arguments.out.join("results.json");
+    let file = arguments.out.join(FILE_NAME);
     let mut results = match arguments.resume && file.exists() {
         true => Results::load(&file)?,
         false => Results::new(settings.clone()),
@@ -144,7 +145,7 @@ fn measure(
                 write_atomically(&file, transcript(&calls))?;
                 results.drivers.insert(driver.to_owned(), attempt.tool.version().to_owned());
                 results.runs.push(*run);
-                results.save(&arguments.out.join("results.json"))?;
+                results.save(&arguments.out.join(FILE_NAME))?;
             }
             Outcome::Unavailable(error) => {
                 eprintln!("{driver} is left out from here on: {error:#}");
@@ -168,8 +169,15 @@ fn transcript(calls: &[Call]) -> String {
     calls.iter().map(|call| format!(">>> {}\n{}\n\n", call.request, call.response)).collect()
 }
 
+/// Draws the reports of an earlier run into `folder`, and into the marked section of `docs`.
+pub fn redraw(file: &Path, folder: &Path, docs: Option<&Path>) -> Result<()> {
+    let results = Results::load(file)?;
+    report::write(&results, folder)?;
+    docs.map_or(Ok(()), |docs| crate::report::refresh(docs, "tasks", &report::markdown(&results)))
+}
+
 /// Prints the suites, their tasks and the drivers.
-pub fn list() {
+pub fn list() -> Result<()> {
     let mut tasks = Table::new("Tasks", ["Suite", "Task", "Needs", "Goal"]);
     for task in TASKS {
         tasks.row([task.suite, task.name, task.needs.label(), task.goal]);
@@ -178,5 +186,5 @@ pub fn list() {
     for tool in TOOLS {
         tools.row([tool.id(), tool.version()]);
     }
-    println!("{}\n{}", tasks.terminal(), tools.terminal());
+    print(&format!("{}\n{}", tasks.terminal(), tools.terminal()))
 }

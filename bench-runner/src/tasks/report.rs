@@ -8,7 +8,7 @@ use super::results::{Results, Run};
 use super::suites::{Needs, TASKS};
 use crate::drivers::{Style, TOOLS};
 use crate::html::escape;
-use crate::output::write_atomically;
+use crate::output::{print, write_atomically};
 use crate::report::{Table, grouped, page};
 use crate::stats::Summary;
 
@@ -64,8 +64,8 @@ const RESPONSES: Measure = |run| run.response_tokens as f64;
 /// Prints the tables, and writes them beside the results.
 pub fn write(results: &Results, folder: &Path) -> Result<()> {
     let (tables, notes) = (tables(results), notes(results));
-    println!("{}\n", notes.join("\n"));
-    tables.iter().for_each(|table| println!("{}", table.terminal()));
+    let printed: Vec<String> = tables.iter().map(Table::terminal).collect();
+    print(&format!("{}\n\n{}", notes.join("\n"), printed.join("\n")))?;
     let paragraphs = notes.iter().map(|note| format!("<p>{}</p>\n", escape(note)));
     let body: String = paragraphs.chain(tables.iter().map(Table::html)).collect();
     write_atomically(&folder.join("report.html"), page("Whole tasks", &body))?;
@@ -73,10 +73,8 @@ pub fn write(results: &Results, folder: &Path) -> Result<()> {
 }
 
 pub fn markdown(results: &Results) -> String {
-    let section = |table: &Table| format!("**{}**\n\n{}", table.title, table.markdown().trim());
-    let blocks: Vec<String> =
-        notes(results).into_iter().chain(tables(results).iter().map(section)).collect();
-    blocks.join("\n\n") + "\n"
+    let tables: String = tables(results).iter().map(Table::titled_markdown).collect();
+    format!("{}\n\n{tables}", notes(results).join("\n\n"))
 }
 
 fn notes(results: &Results) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! `results.json`: every run of every task.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use crate::drivers::Style;
 use crate::machine::Machine;
 use crate::output::write_atomically;
 
+pub const FILE_NAME: &str = "results.json";
 const KIND: &str = "tasks";
 const VERSION: u32 = 1;
 
@@ -56,6 +57,13 @@ pub struct Run {
     pub milliseconds: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<Spending>,
+}
+
+/// The file that `path` names or holds, if it has the results of tasks rather than of another command.
+pub fn results_at(path: &Path) -> Option<PathBuf> {
+    let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+    let json: serde_json::Value = serde_json::from_slice(&std::fs::read(&file).ok()?).ok()?;
+    (json["kind"] == KIND).then_some(file)
 }
 
 impl Results {

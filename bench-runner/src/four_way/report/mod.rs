@@ -18,6 +18,7 @@ use crate::html::escape;
 use crate::output::{print, write_atomically};
 use crate::report::chart::{self, Bar, Heading};
 use crate::report::{self, Table, grouped};
+use crate::tasks;
 
 const TITLE: &str = "Four ways to hand a page to an agent";
 const HEADLINE_CHART: &str = "tokens-per-page.svg";
@@ -82,13 +83,16 @@ fn sections(results: &Results, assumptions: &Assumptions) -> Vec<Section> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let results = Results::load(&arguments.results)?;
     let beside = if arguments.results.is_dir() {
         Some(&*arguments.results)
     } else {
         arguments.results.parent()
     };
     let folder = arguments.out.as_deref().or(beside).unwrap_or(Path::new("."));
+    if let Some(file) = tasks::results_at(&arguments.results) {
+        return tasks::redraw(&file, folder, arguments.docs.as_deref());
+    }
+    let results = Results::load(&arguments.results)?;
     write(&results, &arguments.assumptions, folder)?;
     let Some(docs) = &arguments.docs else { return Ok(()) };
     anyhow::ensure!(

@@ -52,12 +52,12 @@ impl Tool for Way {
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         Some(vec![match *action {
-            Action::Open { url, .. } => Request::tool("navigate", json!({"url": url})),
+            Action::Open { url } => Request::tool("navigate", json!({"url": url})),
             Action::Snapshot => Request::tool("snapshot", json!({})),
             Action::Find(query) if *self == Self::Routed => {
                 Request::tool("find", json!({"query": query}))
             }
-            Action::Click { target, .. } => Request::tool("click", json!({"ref": target})),
+            Action::Click { target } => Request::tool("click", json!({"ref": target})),
             Action::Fill { fields: [(target, text)], submit: false } => {
                 Request::tool("fill", json!({"ref": target, "text": text}))
             }

@@ -137,8 +137,8 @@ fn every_tool_has_the_actions_that_scripts_take_for_granted() {
     let fields = ["textbox", "combobox", "checkbox", "radio"].map(field);
     for tool in TOOLS {
         for action in [
-            Action::Open { url: "/", find: None },
-            Action::Click { target: "e1", find: None },
+            Action::Open { url: "/" },
+            Action::Click { target: "e1" },
             Action::Form { fields: &fields, submit: true },
             Action::Press("End"),
             Action::Snapshot,
