@@ -52,8 +52,11 @@ impl Link {
 
     /// The size to give pages, unless a window decides it.
     pub(crate) fn viewport(&self) -> Option<(u32, u32)> {
-        let has_window = self.options.headed || self.options.cdp.is_some();
-        self.options.viewport.or((!has_window).then_some(DEFAULT_VIEWPORT))
+        self.options.viewport.or((!self.has_window()).then_some(DEFAULT_VIEWPORT))
+    }
+
+    pub(crate) fn has_window(&self) -> bool {
+        self.options.headed || self.options.cdp.is_some()
     }
 
     /// Calls the browser itself.

@@ -74,7 +74,8 @@ impl Tab {
             self.close_dialog(false, None).await?;
         }
         if self.take(|tab| tab.activity.navigating.then_some(())).is_some() {
-            self.call("Page.stopLoading", json!({})).await?;
+            // It is refused when the new document is arriving already.
+            self.call("Page.stopLoading", json!({})).await.ok();
         }
         Ok(())
     }
@@ -82,18 +83,22 @@ impl Tab {
     async fn leave(&self, method: &str, params: Value) -> Result<()> {
         self.interrupt().await?;
         let watch = self.watch_later();
+        let mut unfinished = Unfinished(Some(self));
         let reply = tokio::select! {
             reply = self.ask(&self.session, method, params) => reply,
             error = self.give_up_navigation() => Err(error),
         };
+        unfinished.0 = None;
         match reply {
             Ok(reply) if reply["isDownload"] == true => {
                 Err(Error::new(ErrorKind::Navigation, "it is a download, not a page"))
             }
             Ok(reply) => match reply["errorText"].as_str() {
-                Some(fault) => Err(self
-                    .take(|tab| tab.refusal.take())
-                    .unwrap_or_else(|| Error::new(ErrorKind::Navigation, fault))),
+                Some(fault) => {
+                    // The browser's error page comes next, and no call may overtake it.
+                    watch.settle().await?;
+                    Err(Error::new(ErrorKind::Navigation, fault))
+                }
                 None => watch.settle().await,
             },
             Err(error) if error.kind() == ErrorKind::DialogOpen => Ok(()),
@@ -107,5 +112,16 @@ impl Tab {
         tokio::time::sleep(limit).await;
         self.link.connection.send(&self.session, "Page.stopLoading", json!({}));
         Error::new(ErrorKind::Navigation, format!("no page arrived within {limit:?}; try again"))
+    }
+}
+
+/// Stops a navigation whose call is cancelled, as it would hold back every later call.
+struct Unfinished<'a>(Option<&'a Tab>);
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        if let Some(tab) = self.0 {
+            tab.link.connection.send(&tab.session, "Page.stopLoading", json!({}));
+        }
     }
 }

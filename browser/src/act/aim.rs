@@ -59,6 +59,8 @@ impl Target<'_> {
             let is_last = attempt >= 2 * PLACES.len() && start.elapsed() >= PATIENCE;
             // Each place is tried twice, as a scroll takes a moment to reach other processes.
             let place = if is_last { "center" } else { PLACES[attempt / 2 % PLACES.len()] };
+            // Near an edge, a drag would scroll the page on by itself.
+            let place = if purpose == Purpose::Dropping { "center" } else { place };
             let arguments = [json!(place), json!(purpose == Purpose::Typing)];
             match self.node.call::<Option<Aim>>("aim", &arguments).await? {
                 Some(aim) => {

@@ -61,11 +61,11 @@ impl Tab {
             Kind::File => return Err(target.refuse("is a file input; fill it with a path")),
             _ => {}
         }
+        let chooser = target.intercept_file_chooser().await?;
         let point = target.aim(Purpose::Pointing).await?;
         let watch = self.watch(Some(&target.node)).await?;
         // A box that is ticked has shown its reaction, though the DOM stays the same.
         let watch = if kind == Kind::Toggle { watch.briefly() } else { watch };
-        let chooser = target.intercept_file_chooser();
         watch.after(self.click_at(point, button, clicks).await).await?;
         if chooser.opened().is_some() {
             self.notify("it asks for a file; fill it with a path");

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use axsnap::Element;
 use serde::Deserialize;
+use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
@@ -53,6 +54,11 @@ pub(super) enum Kind {
 impl<'a> Target<'a> {
     pub(super) async fn locate(tab: &'a Tab, element: &Element) -> Result<Self> {
         tab.check().await?;
+        // A window can be behind others. Sent any earlier, to a tab that is still being set up,
+        // this call crashes its renderer.
+        if tab.link.has_window() {
+            tab.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })).await?;
+        }
         let name = match element.name.as_str() {
             "" => element.role.to_string(),
             name => format!("{} {}", element.role, quote(name)),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::target::{Kind, Target};
+use crate::cdp::Pending;
 use crate::error::Result;
 use crate::world::World;
 
@@ -17,13 +18,13 @@ const CHOOSER_LIMIT: Duration = Duration::from_secs(3);
 pub(super) struct Interception<'a>(&'a World<'a>);
 
 impl Interception<'_> {
-    fn switch(&self, enabled: bool) {
+    fn switch(&self, enabled: bool) -> Pending {
         let World { tab, session, .. } = self.0;
         tab.link.connection.send(
             session,
             "Page.setInterceptFileChooserDialog",
             json!({ "enabled": enabled }),
-        );
+        )
     }
 
     /// The session and the backend node id of the input whose chooser has opened.
@@ -39,11 +40,11 @@ impl Drop for Interception<'_> {
 }
 
 impl Target<'_> {
-    pub(super) fn intercept_file_chooser(&self) -> Interception<'_> {
+    pub(super) async fn intercept_file_chooser(&self) -> Result<Interception<'_>> {
         let interception = Interception(&self.node.world);
         interception.opened();
-        interception.switch(true);
-        interception
+        self.tab().reply(interception.switch(true)).await?;
+        Ok(interception)
     }
 
     pub(super) async fn upload(&self, paths: &str, kind: Kind) -> Result<()> {
@@ -53,7 +54,7 @@ impl Target<'_> {
         let (session, mut input) = if kind == Kind::File {
             (self.node.world.session.clone(), json!({ "objectId": self.node.object }))
         } else {
-            let chooser = self.intercept_file_chooser();
+            let chooser = self.intercept_file_chooser().await?;
             self.click().await?;
             let opening = tab.wait_for(|tab| tab.file_chooser.as_ref().map(drop));
             timeout(CHOOSER_LIMIT, opening).await.unwrap_or(Ok(()))?;

@@ -97,7 +97,6 @@ impl State {
             tab.remote_frames.push(RemoteFrame { id, session, parent_session });
         } else if is_tab {
             self.add_tab(id, session, target);
-            send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
             if let Some((width, height)) = link.viewport() {
                 let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 0, "mobile": false });
                 send("Emulation.setDeviceMetricsOverride", metrics);

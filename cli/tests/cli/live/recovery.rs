@@ -42,7 +42,8 @@ fn kill(scratch: &Path, chosen: impl Fn(&str) -> bool) {
 fn nothing_is_left(scratch: &Path) {
     eventually("all processes end", || processes(scratch).is_empty());
     let entries = fs::read_dir(scratch).unwrap().map(|entry| entry.unwrap().path());
-    // The folder of sockets stays, for other names.
+    // The folder of sockets stays for other names, and the desktop's settings library has one too.
+    let entries = entries.filter(|path| !path.ends_with("dconf"));
     let left: Vec<_> = entries.filter(|path| !path.join("default.lock").exists()).collect();
     assert!(left.is_empty(), "{left:?}");
 }

@@ -35,14 +35,15 @@ fn the_tools_and_the_skill_are_small() {
 #[test]
 fn a_cursor_alone_continues_any_view_within_the_budget() {
     let mut mcp = Mcp::with(Site::start(), &["--max-tokens", "300"]);
-    let opened = mcp.show(&long_page());
-    assert!(tokens(&opened) <= 300);
-    let full = mcp.call("snapshot", json!({ "view": "full" }));
-    let found = mcp.call("find", json!({ "query": "lantern" }));
-    let outline = mcp.call("snapshot", json!({ "view": "outline" }));
-    for (mut part, stem) in
-        [(found, "number"), (opened, "Part"), (outline, "Part"), (full, "Entry")]
-    {
+    let url = mcp.site.page("long", &long_page());
+    for (tool, arguments, stem) in [
+        ("navigate", json!({ "url": url }), "Part"),
+        ("snapshot", json!({ "view": "outline" }), "Part"),
+        ("snapshot", json!({ "view": "full" }), "Entry"),
+        ("find", json!({ "query": "lantern" }), "number"),
+    ] {
+        let mut part = mcp.call(tool, arguments);
+        assert!(tokens(&part) <= 300);
         let mut whole = part.clone();
         while let Some((_, rest)) = part.rsplit_once("cursor=") {
             let cursor: String = rest.chars().take_while(|c| !" \n)]".contains(*c)).collect();

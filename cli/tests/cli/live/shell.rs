@@ -108,6 +108,8 @@ fn the_socket_is_private_and_goes_when_idle() {
     let shell = Shell::new();
     shell.run(&["navigate", "about:blank", "--idle", "1", &offline()]);
     let entries = || fs::read_dir(shell.scratch.path()).unwrap().map(|entry| entry.unwrap().path());
+    // The desktop's settings library keeps a folder here too.
+    let entries = || entries().filter(|path| !path.ends_with("dconf"));
     eventually("the profile goes", || entries().count() == 1);
     let folder = entries().next().unwrap();
     assert!(!folder.join("default.socket").exists());
