@@ -14,6 +14,8 @@ use crate::tree::{Builder, Node, NodeId, Role, Tree};
 
 /// A request costs about as much as this many nodes of a whole tree.
 const NODES_PER_REQUEST: usize = 16;
+/// Allowed whatever the size, so that a small frame that has not changed is not fetched whole.
+const FREE_REQUESTS: usize = 8;
 /// Each round reaches one level deeper into new content.
 const MOST_ROUNDS: usize = 48;
 
@@ -77,7 +79,7 @@ impl Splice {
     }
 
     pub fn advance(&mut self, dom: &Dom, frame_id: &str, line: &mut Line<'_>) -> Progress {
-        let budget = self.kept.nodes.len() / NODES_PER_REQUEST;
+        let budget = FREE_REQUESTS + self.kept.nodes.len() / NODES_PER_REQUEST;
         let asks = if self.rounds == 0 {
             let known = self.stale.nodes.iter().filter(|id| self.places.contains_key(id));
             if known.count() > 2 * budget {

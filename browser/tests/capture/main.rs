@@ -1,0 +1,10 @@
+//! Reads real pages in real Chromium: frames, hints, capture files and incremental reads.
+
+mod changes;
+mod differential;
+mod frames;
+mod hints;
+mod host;
+#[path = "../support/mod.rs"]
+#[expect(dead_code, reason = "the helpers are shared with another test binary")]
+mod support;
