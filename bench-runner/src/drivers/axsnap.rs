@@ -64,6 +64,10 @@ impl Tool for Axsnap {
             Action::Click { target } => ("click", vec![("ref", json!(target))]),
             Action::Snapshot => ("snapshot", vec![]),
             Action::Find(query) => ("find", vec![("query", json!(query))]),
+            // Only the matches of a pattern come in the page's order.
+            Action::Search { terms: [Term::LinkTo(site)], .. } => {
+                ("find", vec![("query", json!(format!("/{}/", regex::escape(site))))])
+            }
             Action::Search { terms, .. } => ("find", vec![("query", json!(query(terms)))]),
             Action::Fill { fields, submit } => {
                 return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });

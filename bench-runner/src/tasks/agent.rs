@@ -185,6 +185,16 @@ impl<'a> Agent<'a> {
         self.driver.tool().merge(last, request).map(|both| *last = both).is_some()
     }
 
+    /// Has the calls before the last reply with matches too, where that replaces a longer reply.
+    fn quieten<T>(&mut self, question: &Question<'_, T>) {
+        let Some(search) = self.first_request(&[question.search()]) else { return };
+        for request in self.pending.iter_mut().rev().skip(1) {
+            if let Some(quiet) = self.driver.tool().merge(request, &search) {
+                *request = quiet;
+            }
+        }
+    }
+
     /// Makes the pending calls, and gives the last reply.
     fn act(&mut self) -> Result<String> {
         let mut last = String::new();
@@ -219,6 +229,9 @@ impl<'a> Agent<'a> {
             Style::Whole => self.view(&[Action::Snapshot])?,
             Style::Cheapest => self.view(&[question.search(), Action::Snapshot])?,
         };
+        if self.style == Style::Cheapest {
+            self.quieten(question);
+        }
         let joined = self.join_to_pending(&request);
         let reply = self.act()?;
         if joined || self.driver.tool().shows_whole_page(&reply) {

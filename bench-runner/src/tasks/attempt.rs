@@ -1,4 +1,6 @@
-//! One run: a task, a fresh application and a fresh browser.
+//! One run: a task, a fresh application and a driver.
+
+use std::collections::HashMap;
 
 use anyhow::{Error, Result, ensure};
 
@@ -7,7 +9,7 @@ use super::app::Site;
 use super::model::{Model, Spending};
 use super::results::Run;
 use super::saved_state;
-use super::suites::Task;
+use super::suites::{Needs, Task};
 use crate::drivers::{Action, Call, Definitions, Driver, Setup, Style, Tool, Workspace};
 use crate::tokens::o200k;
 
@@ -25,6 +27,9 @@ pub enum Outcome {
     Unavailable(Error),
 }
 
+/// Drivers that go on from one run to the next, by id and style.
+pub type Kept = HashMap<(&'static str, String), (Driver, Definitions)>;
+
 impl Attempt {
     pub fn is(&self, run: &Run) -> bool {
         (self.task.name, self.tool.id(), self.style, self.repetition)
@@ -36,14 +41,19 @@ impl Attempt {
     }
 
     /// An `Err` means that no further run can work either.
-    pub fn make(&self, model: Option<&Model>) -> Result<Outcome> {
+    pub fn make(&self, model: Option<&Model>, kept: Option<&mut Kept>) -> Result<Outcome> {
         let site = (self.task.app)().serve()?;
         let state_folder = Workspace::new(true)?;
         let saved_state = (site.saved_session.as_ref())
             .map(|session| saved_state::write(&state_folder, session))
             .transpose()?;
         let setup = Setup { style: self.style, saved_state, ..Setup::default() };
-        let (mut driver, definitions) = match self.start(&setup) {
+        // Saved state is loaded when a browser starts.
+        let mut kept = kept.filter(|_| setup.saved_state.is_none());
+        let key = (self.tool.id(), self.style.to_string());
+        let earlier = kept.as_mut().and_then(|kept| kept.remove(&key));
+        let fresh_browser = earlier.is_none();
+        let (mut driver, definitions) = match earlier.map_or_else(|| self.start(&setup), Ok) {
             Ok(started) => started,
             Err(error) => return Ok(Outcome::Unavailable(error)),
         };
@@ -67,8 +77,13 @@ impl Attempt {
             fixed_cost_tokens: o200k(&definitions.text()),
             milliseconds: milliseconds + calls.iter().map(|call| call.milliseconds).sum::<f64>(),
             model: spending,
+            fresh_browser,
             ..self.judge(&site, answer, &calls)
         };
+        // An unexpected failure may have been the driver's death.
+        if let Some(kept) = kept.filter(|_| run.passed || run.needs != Needs::Text) {
+            kept.insert(key, (driver, definitions));
+        }
         Ok(Outcome::Ran(Box::new(run), calls))
     }
 
@@ -106,6 +121,7 @@ impl Attempt {
             fixed_cost_tokens: 0,
             milliseconds: 0.0,
             model: None,
+            fresh_browser: true,
         }
     }
 }

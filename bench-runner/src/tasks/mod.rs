@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use self::attempt::{Attempt, Outcome};
+use self::attempt::{Attempt, Kept, Outcome};
 use self::model::Model;
 pub use self::results::results_at;
 use self::results::{FILE_NAME, Results, Run};
@@ -49,6 +49,9 @@ pub struct Arguments {
     /// Keep the results in the folder, and make only the runs that they lack
     #[arg(long)]
     resume: bool,
+    /// Start each driver once instead of for every run: faster, but later refs are longer
+    #[arg(long)]
+    keep_browser: bool,
     #[command(flatten)]
     model: model::Options,
 }
@@ -128,6 +131,7 @@ fn measure(
     for attempt in attempts {
         results.unavailable.remove(attempt.tool.id());
     }
+    let mut kept = arguments.keep_browser.then(Kept::new);
     for (number, attempt) in (1..).zip(attempts) {
         let driver = attempt.tool.id();
         if results.unavailable.contains_key(driver)
@@ -135,7 +139,7 @@ fn measure(
         {
             continue;
         }
-        let outcome = attempt.make(model);
+        let outcome = attempt.make(model, kept.as_mut());
         // A run that was cut off has not failed.
         runtime::ensure_not_interrupted()?;
         match outcome? {

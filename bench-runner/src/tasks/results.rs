@@ -39,6 +39,8 @@ pub struct Run {
     pub driver: String,
     pub style: Style,
     pub repetition: u32,
+    /// False when `--keep-browser` gave it the browser of an earlier run.
+    pub fresh_browser: bool,
     pub passed: bool,
     pub answer: Option<String>,
     pub expected: String,
