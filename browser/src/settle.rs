@@ -15,8 +15,10 @@ const QUIET: Duration = Duration::from_millis(50);
 const FIRST_REACTION: Duration = Duration::from_millis(400);
 /// How long the DOM may go on changing after the last request.
 const CHANGES_BOUND: Duration = Duration::from_secs(1);
-/// How long requests may go on, from the action or from the arrival of a new document.
+/// How long requests may go on, from the action or from the end of a new document.
 const LOADING_BOUND: Duration = Duration::from_secs(5);
+/// On a busy machine one slow look can outlast a bound. This many span more than [`QUIET`].
+const FEWEST_LOOKS: u32 = 8;
 const POLL: Duration = Duration::from_millis(10);
 
 /// Notes what happens in a tab from just before an action.
@@ -106,16 +108,13 @@ impl Watch<'_> {
         let tab = self.tab;
         let acted = Instant::now();
         let mut loading_since = acted;
+        let mut restless_looks = 0;
         let loading_bound = LOADING_BOUND.min(tab.link.options.timeout / 4);
         loop {
             let arrived = tokio::select! {
                 arrived = self.arrival() => arrived?,
                 error = tab.give_up_navigation() => return Err(error),
             };
-            // A page that reloads itself for ever must not renew its bound for ever.
-            if arrived && acted.elapsed() < tab.link.options.timeout / 2 {
-                loading_since = Instant::now();
-            }
             // Asking the page first lets the events of what it has just done arrive.
             let changed = tokio::select! {
                 changed = self.last_change() => changed?,
@@ -125,11 +124,11 @@ impl Watch<'_> {
                     continue;
                 }
             };
-            let (loading, requested) = tab
+            let (parsing, loading, requested) = tab
                 .wait_for(|tab| {
                     let activity = &tab.activity;
                     let fresh = activity.last.filter(|last| *last >= self.start);
-                    Some((activity.loading || activity.has_requests_since(self.start), fresh))
+                    Some((activity.parsing, activity.loading || activity.has_requests_since(self.start), fresh))
                 })
                 .await?;
 
@@ -140,13 +139,20 @@ impl Watch<'_> {
             if calm && !loading {
                 return Ok(());
             }
-            if loading_since.elapsed() >= loading_bound {
+            // The bound runs from the end of the document, but one that never ends, or that
+            // reloads itself for ever, must not renew it for ever.
+            if (arrived || parsing) && acted.elapsed() < tab.link.options.timeout / 2 {
+                loading_since = Instant::now();
+            }
+            restless_looks = if loading { 0 } else { restless_looks + 1 };
+            let is_restless = !calm && restless_looks >= FEWEST_LOOKS;
+            if (loading || is_restless) && loading_since.elapsed() >= loading_bound {
                 // A load that hangs on some image is waited for once, not after every action.
-                tab.take(|tab| Some(std::mem::take(&mut tab.activity.loading)));
+                tab.take(|tab| { (tab.activity.loading, tab.activity.parsing) = (false, false); Some(()) });
                 tab.notify("the page is still loading");
                 return Ok(());
             }
-            if !loading && requested.unwrap_or(acted).max(acted).elapsed() >= CHANGES_BOUND {
+            if is_restless && requested.unwrap_or(acted).max(acted).elapsed() >= CHANGES_BOUND {
                 tab.notify("the page is still changing");
                 return Ok(());
             }

@@ -25,7 +25,8 @@ const ARGUMENTS: [&str; 20] = [
     "--disable-domain-reliability",
     "--disable-sync",
     "--no-pings",
-    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
+    // The last three start a renderer for parts of the window that no action can reach.
+    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     // Nothing asks a person.
     "--no-first-run",
     "--no-default-browser-check",

@@ -19,6 +19,8 @@ pub(crate) struct Activity {
     /// The main frame has asked for a document that has not arrived. Until it does, Chromium holds
     /// back every call to the page.
     pub(crate) navigating: bool,
+    /// The main frame's document has begun, but has not been read to its end.
+    pub(crate) parsing: bool,
     /// The main frame has not finished loading.
     pub(crate) loading: bool,
     /// The HTTP status of the main frame's document, until it has been reported.
@@ -43,7 +45,7 @@ impl Activity {
         })
     }
 
-    pub(super) fn apply(&mut self, method: &str, params: &Value, main_frame: &str) {
+    pub(super) fn apply(&mut self, method: &str, params: &Value, main_frame: &str, in_main_session: bool) {
         let text = |key: &str| params[key].as_str().unwrap_or_default();
         let in_main_frame = text("frameId") == main_frame;
         let now = Instant::now();
@@ -72,12 +74,13 @@ impl Activity {
             "Page.frameDetached" => self.requests.retain(|_, r| r.frame != text("frameId")),
             "Page.frameStartedLoading" if in_main_frame => self.loading = true,
             "Page.frameStoppedLoading" if in_main_frame => {
-                (self.loading, self.navigating) = (false, false);
+                (self.loading, self.navigating, self.parsing) = (false, false, false);
             }
             "Page.frameNavigated" if params["frame"]["id"] == main_frame => {
-                self.navigating = false;
+                (self.navigating, self.parsing) = (false, true);
                 self.requests.clear();
             }
+            "Page.domContentEventFired" if in_main_session => self.parsing = false,
             "Page.frameRequestedNavigation" | "Page.windowOpen" => {}
             _ => return,
         }

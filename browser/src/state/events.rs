@@ -43,7 +43,7 @@ impl State {
     fn apply_to_tab(&mut self, event: &Event, link: &Link) {
         let Event { session, method, params } = event;
         let Some(tab) = self.tabs.iter_mut().find(|tab| tab.has_session(session)) else { return };
-        tab.activity.apply(method, params, &tab.id);
+        tab.activity.apply(method, params, &tab.id, tab.session == *session);
         match method.as_str() {
             "Inspector.targetCrashed" => {
                 tab.crashed |= tab.session == *session;
@@ -52,6 +52,7 @@ impl State {
             }
             "Page.frameNavigated" => {
                 let url = text(&params["frame"], "url");
+                tab.navigated.insert(text(&params["frame"], "id").to_owned());
                 if params["frame"]["id"] == tab.id {
                     tab.url = url.to_owned();
                     if link.options.storage.is_some() && url.starts_with("http") {
@@ -59,6 +60,9 @@ impl State {
                             .extend(Url::parse(url).map(|u| u.origin().ascii_serialization()));
                     }
                 }
+            }
+            "Page.frameDetached" if params["reason"] == "remove" => {
+                tab.navigated.remove(text(params, "frameId"));
             }
             "Page.windowOpen" => tab.popup_loads = text(params, "url").starts_with("http"),
             "Page.fileChooserOpened" => {

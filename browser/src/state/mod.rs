@@ -35,6 +35,8 @@ pub(crate) struct TabState {
     pub(crate) url: String,
     pub(crate) crashed: bool,
     pub(crate) remote_frames: Vec<RemoteFrame>,
+    /// Frames with a new document since the last read. There an old node id can name another element.
+    pub(crate) navigated: BTreeSet<String>,
     pub(crate) activity: Activity,
     /// The dialog's kind and quoted text.
     pub(crate) dialog: Option<String>,

@@ -1,7 +1,7 @@
 //! A bare MCP client for `axsnap mcp`, and ways to read its replies.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,12 @@ pub fn axsnap(scratch: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_axsnap"));
     command.env("TMPDIR", scratch).env("XDG_RUNTIME_DIR", scratch).env_remove("AXSNAP_NAME");
     command
+}
+
+/// What lies in `scratch`, but for the folder that the desktop's settings library keeps there.
+pub fn entries(scratch: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(scratch).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| !path.ends_with("dconf")).collect()
 }
 
 pub fn offline() -> String {

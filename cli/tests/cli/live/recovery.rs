@@ -7,7 +7,7 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use super::client::{Mcp, at, eventually, has, lacks, offline, reference};
+use super::client::{Mcp, at, entries, eventually, has, lacks, offline, reference};
 use super::shell::Shell;
 use super::site::Site;
 
@@ -41,10 +41,8 @@ fn kill(scratch: &Path, chosen: impl Fn(&str) -> bool) {
 #[track_caller]
 fn nothing_is_left(scratch: &Path) {
     eventually("all processes end", || processes(scratch).is_empty());
-    let entries = fs::read_dir(scratch).unwrap().map(|entry| entry.unwrap().path());
-    // The folder of sockets stays for other names, and the desktop's settings library has one too.
-    let entries = entries.filter(|path| !path.ends_with("dconf"));
-    let left: Vec<_> = entries.filter(|path| !path.join("default.lock").exists()).collect();
+    // The folder of sockets stays, for other names.
+    let left: Vec<_> = entries(scratch).into_iter().filter(|path| !path.join("default.lock").exists()).collect();
     assert!(left.is_empty(), "{left:?}");
 }
 

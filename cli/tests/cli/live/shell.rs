@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::client::{Mcp, and, at, axsnap, eventually, fields, has, offline, reference};
+use super::client::{Mcp, and, at, axsnap, entries, eventually, fields, has, offline, reference};
 use super::site::Site;
 
 pub struct Shell {
@@ -107,11 +107,8 @@ fn the_socket_is_private_and_goes_when_idle() {
     use std::os::unix::fs::PermissionsExt;
     let shell = Shell::new();
     shell.run(&["navigate", "about:blank", "--idle", "1", &offline()]);
-    let entries = || fs::read_dir(shell.scratch.path()).unwrap().map(|entry| entry.unwrap().path());
-    // The desktop's settings library keeps a folder here too.
-    let entries = || entries().filter(|path| !path.ends_with("dconf"));
-    eventually("the profile goes", || entries().count() == 1);
-    let folder = entries().next().unwrap();
+    eventually("the profile goes", || entries(shell.scratch.path()).len() == 1);
+    let folder = entries(shell.scratch.path()).remove(0);
     assert!(!folder.join("default.socket").exists());
     assert_eq!(fs::metadata(&folder).unwrap().permissions().mode() & 0o777, 0o700);
     fs::set_permissions(&folder, PermissionsExt::from_mode(0o755)).unwrap();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::client::{Mcp, axsnap, eventually, has, lacks, offline};
+use super::client::{Mcp, axsnap, entries, eventually, has, lacks, offline};
 use super::site::{Site, cases_folder};
 
 #[track_caller]
@@ -27,7 +27,7 @@ fn a_url_its_capture_and_an_html_file_are_sources() {
 
     let html = cases_folder().join("iframe-same-process.html");
     has(&run(scratch, &["find", html.to_str().unwrap(), "book table", &offline()]), "Book table");
-    assert_eq!(fs::read_dir(scratch).unwrap().count(), 1);
+    assert_eq!(entries(scratch), [Path::new(file)]);
 
     let missing = axsnap(scratch).args(["snapshot", "absent.html"]).output().unwrap();
     assert_eq!(missing.status.code(), Some(2));
