@@ -1,9 +1,12 @@
 // Runs in an isolated world of each frame that is acted on: it shares the page's DOM, but the
 // page can neither see nor change it. Rust calls the members of `axsnapActions` by name.
 globalThis.axsnapActions ??= (() => {
-  const CONTROLS = "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox]";
-  const TOGGLES = "[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]";
-  const FIELDS = "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
+  const CONTROLS =
+    "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox]";
+  const TOGGLES =
+    "[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]";
+  const FIELDS =
+    "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
   const TYPED = ["text", "search", "email", "password", "tel", "url", "number"];
   const SET = ["date", "time", "datetime-local", "month", "week", "color", "range"];
 
@@ -18,12 +21,14 @@ globalThis.axsnapActions ??= (() => {
 
   function* roots(root = document) {
     yield root;
-    for (const element of root.querySelectorAll("*")) if (element.shadowRoot) yield* roots(element.shadowRoot);
+    for (const element of root.querySelectorAll("*"))
+      if (element.shadowRoot) yield* roots(element.shadowRoot);
   }
 
   function elementAt(root, x, y) {
     let hit = root.elementFromPoint(x, y);
-    for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+    for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit; )
+      hit = inner;
     return hit;
   }
 
@@ -38,10 +43,14 @@ globalThis.axsnapActions ??= (() => {
     }
     for (const box of boxes.slice(0, 10)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+      const [width, height] = [
+        Math.min(box.right, innerWidth) - left,
+        Math.min(box.bottom, innerHeight) - top,
+      ];
       if (width < 1 || height < 1) continue;
       for (const down of [0.5, 0.1, 0.9]) {
-        for (const across of [0.5, 0.1, 0.9]) yield { x: left + width * across, y: top + height * down };
+        for (const across of [0.5, 0.1, 0.9])
+          yield { x: left + width * across, y: top + height * down };
       }
     }
   }
@@ -61,7 +70,8 @@ globalThis.axsnapActions ??= (() => {
     const around = [...outwards(hit)];
     const layer = around.find((element) => getComputedStyle(element).position === "fixed") ?? hit;
     const dialogs = "dialog[open],[role=dialog],[role=alertdialog]";
-    const cover = around.find((element) => element.matches(dialogs)) ?? layer.querySelector(dialogs) ?? layer;
+    const cover =
+      around.find((element) => element.matches(dialogs)) ?? layer.querySelector(dialogs) ?? layer;
     const name = tidy(cover.ariaLabel || cover.title || cover.innerText).slice(0, 60);
     return `${cover.role || cover.localName}${name ? ": " + name : cover.id ? "#" + cover.id : ""}`;
   }
@@ -69,13 +79,17 @@ globalThis.axsnapActions ??= (() => {
   /** Whether `hit` only dresses a field, as a drawn placeholder or a styled select does. */
   function dresses(hit, field) {
     const [over, under] = [hit.getBoundingClientRect(), field.getBoundingClientRect()];
-    return field.parentElement?.parentElement?.contains(hit) && over.height <= Math.max(2 * under.height, 60);
+    return (
+      field.parentElement?.parentElement?.contains(hit) &&
+      over.height <= Math.max(2 * under.height, 60)
+    );
   }
 
   function field(element) {
     const own = control(element);
     if (own.matches(`${FIELDS},${TOGGLES},[role=listbox]`) || own.isContentEditable) return own;
-    const inner = own.matches("[role=combobox],[role=searchbox],[role=textbox]") && own.querySelector(FIELDS);
+    const inner =
+      own.matches("[role=combobox],[role=searchbox],[role=textbox]") && own.querySelector(FIELDS);
     return inner || own;
   }
 
@@ -108,13 +122,19 @@ globalThis.axsnapActions ??= (() => {
     );
   }
 
-  const watch = { changed: undefined, observer: new MutationObserver(() => (watch.changed = performance.now())) };
+  const watch = {
+    changed: undefined,
+    observer: new MutationObserver(() => (watch.changed = performance.now())),
+  };
 
   /** The browser complains of a field in a bubble outside the page, and gives it the focus. */
   function noteInvalid({ target }) {
-    const name = tidy(target.ariaLabel || target.labels?.[0]?.innerText || target.placeholder || target.name);
+    const name = tidy(
+      target.ariaLabel || target.labels?.[0]?.innerText || target.placeholder || target.name,
+    );
     watch.changed = performance.now();
-    watch.complaint ??= () => (target.matches(":focus:invalid") ? `${name}: ${target.validationMessage}` : null);
+    watch.complaint ??= () =>
+      target.matches(":focus:invalid") ? `${name}: ${target.validationMessage}` : null;
   }
 
   return {
@@ -140,7 +160,10 @@ globalThis.axsnapActions ??= (() => {
         (animation.startTime ?? Infinity) >= watch.since &&
         animation.effect?.getComputedTiming().endTime <= 1000;
       if (document.getAnimations().some(ends)) watch.changed = performance.now();
-      return [watch.changed === undefined ? null : performance.now() - watch.changed, watch.complaint?.()];
+      return [
+        watch.changed === undefined ? null : performance.now() - watch.changed,
+        watch.complaint?.(),
+      ];
     },
 
     unwatch() {
@@ -161,13 +184,21 @@ globalThis.axsnapActions ??= (() => {
         kind: kind(own),
         type: own.localName === "input" ? own.type : "",
         connected: element.isConnected,
-        disabled: own.matches(":disabled") || [...outwards(own)].some((outer) => outer.ariaDisabled === "true"),
+        disabled:
+          own.matches(":disabled") ||
+          [...outwards(own)].some((outer) => outer.ariaDisabled === "true"),
         readOnly: (own.readOnly === true && kind(own) !== "toggle") || own.ariaReadOnly === "true",
-        checked: own.localName === "input" ? (own.indeterminate ? "mixed" : String(own.checked)) : (own.ariaChecked ?? own.ariaPressed ?? "false"),
+        checked:
+          own.localName === "input"
+            ? own.indeterminate
+              ? "mixed"
+              : String(own.checked)
+            : (own.ariaChecked ?? own.ariaPressed ?? "false"),
         secret: own.type === "password" || (style.webkitTextSecurity || "none") !== "none",
         value: own.isContentEditable ? own.innerText : String(own.value ?? ""),
         // A field that completes what is typed selects its own addition.
-        typed: own.selectionStart < own.selectionEnd ? own.value.slice(0, own.selectionStart) : null,
+        typed:
+          own.selectionStart < own.selectionEnd ? own.value.slice(0, own.selectionStart) : null,
       };
     },
 
@@ -175,7 +206,9 @@ globalThis.axsnapActions ??= (() => {
     aim(element, block, forTyping) {
       let best = null;
       for (const target of [element, ...(element.labels ?? [])]) {
-        const boxed = target.getClientRects().length ? target : (target.firstElementChild ?? target.parentElement);
+        const boxed = target.getClientRects().length
+          ? target
+          : (target.firstElementChild ?? target.parentElement);
         boxed?.scrollIntoView({ block, inline: block, behavior: "instant" });
         for (const point of points(target)) {
           const hit = elementAt(target.getRootNode(), point.x, point.y);
@@ -196,7 +229,9 @@ globalThis.axsnapActions ??= (() => {
 
     /** The box of what the wheel would scroll over an element. */
     scrollerBox(element) {
-      const scrolls = (it) => /auto|scroll/.test(getComputedStyle(it).overflow) && (it.scrollHeight > it.clientHeight || it.scrollWidth > it.clientWidth);
+      const scrolls = (it) =>
+        /auto|scroll/.test(getComputedStyle(it).overflow) &&
+        (it.scrollHeight > it.clientHeight || it.scrollWidth > it.clientWidth);
       const scroller = [...outwards(element)].find(scrolls);
       return scroller ? this.box(scroller) : [0, 0, innerWidth, innerHeight];
     },
@@ -204,7 +239,9 @@ globalThis.axsnapActions ??= (() => {
     /** Whether the browser took the mouse to the element. A bare `:hover` fails in quirks mode. */
     hovered(element, dressed) {
       const target = dressed ? element.parentElement.parentElement : element;
-      const reached = [target, ...(element.labels ?? [])].some((it) => it.matches(":hover:not(:root:empty)"));
+      const reached = [target, ...(element.labels ?? [])].some((it) =>
+        it.matches(":hover:not(:root:empty)"),
+      );
       return { reached, box: this.box(element) };
     },
 
@@ -215,7 +252,9 @@ globalThis.axsnapActions ??= (() => {
     /** Leaves the field before this one, as Tab would, so that its suggestions close. */
     leaveOthers(element) {
       const active = element.getRootNode().activeElement;
-      const suggests = active?.matches("input[aria-expanded=true],input[aria-autocomplete],input[aria-haspopup]");
+      const suggests = active?.matches(
+        "input[aria-expanded=true],input[aria-autocomplete],input[aria-haspopup]",
+      );
       if (suggests && active !== element && kind(element) !== "list") active.blur();
     },
 
@@ -234,7 +273,10 @@ globalThis.axsnapActions ??= (() => {
     set(input, value) {
       const trial = input.cloneNode();
       trial.value = value;
-      const same = input.type === "range" ? value !== "" && Number(trial.value) === Number(value) : trial.value.toLowerCase() === value.toLowerCase().replace(" ", "t");
+      const same =
+        input.type === "range"
+          ? value !== "" && Number(trial.value) === Number(value)
+          : trial.value.toLowerCase() === value.toLowerCase().replace(" ", "t");
       if (!same) return null;
       input.focus();
       input.value = value;
@@ -249,7 +291,8 @@ globalThis.axsnapActions ??= (() => {
       const several = select.multiple && !named(options, wanted, label);
       const names = several ? wanted.split("|").filter(Boolean) : [wanted];
       const chosen = names.map((name) => named(options, name, label));
-      if (chosen.includes(undefined)) return { missing: names[chosen.indexOf(undefined)], labels: options.map(label) };
+      if (chosen.includes(undefined))
+        return { missing: names[chosen.indexOf(undefined)], labels: options.map(label) };
       const disabled = chosen.find((option) => option.matches(":disabled"));
       if (disabled) return { disabled: label(disabled) };
       select.focus();
@@ -262,10 +305,19 @@ globalThis.axsnapActions ??= (() => {
     /** The visible option with this label in a list box, or in the one that a control opened. */
     option(owner, wanted) {
       const root = owner.getRootNode();
-      const ids = tidy(`${owner.getAttribute("aria-controls") ?? ""} ${owner.getAttribute("aria-owns") ?? ""}`);
-      const lists = kind(owner) === "list" ? [owner] : ids.split(" ").flatMap((id) => root.getElementById(id) ?? []);
-      const options = (lists.length ? lists : [root]).flatMap((list) => [...list.querySelectorAll("[role=option]")]);
-      const visible = options.filter((option) => option.checkVisibility({ visibilityProperty: true }));
+      const ids = tidy(
+        `${owner.getAttribute("aria-controls") ?? ""} ${owner.getAttribute("aria-owns") ?? ""}`,
+      );
+      const lists =
+        kind(owner) === "list"
+          ? [owner]
+          : ids.split(" ").flatMap((id) => root.getElementById(id) ?? []);
+      const options = (lists.length ? lists : [root]).flatMap((list) => [
+        ...list.querySelectorAll("[role=option]"),
+      ]);
+      const visible = options.filter((option) =>
+        option.checkVisibility({ visibilityProperty: true }),
+      );
       return named(visible, wanted, (option) => tidy(option.ariaLabel || option.innerText));
     },
 
@@ -276,7 +328,11 @@ globalThis.axsnapActions ??= (() => {
       const own = field(element);
       if (own.localName === "input" && kind(own) === "text") return undefined;
       const form = own.form ?? own.closest("form");
-      return form ? [...own.getRootNode().querySelectorAll("button,input")].find((it) => it.form === form && ["submit", "image"].includes(it.type)) : undefined;
+      return form
+        ? [...own.getRootNode().querySelectorAll("button,input")].find(
+            (it) => it.form === form && ["submit", "image"].includes(it.type),
+          )
+        : undefined;
     },
   };
 })();

@@ -128,7 +128,11 @@ impl Watch<'_> {
                 .wait_for(|tab| {
                     let activity = &tab.activity;
                     let fresh = activity.last.filter(|last| *last >= self.start);
-                    Some((activity.parsing, activity.loading || activity.has_requests_since(self.start), fresh))
+                    Some((
+                        activity.parsing,
+                        activity.loading || activity.has_requests_since(self.start),
+                        fresh,
+                    ))
                 })
                 .await?;
 
@@ -148,7 +152,10 @@ impl Watch<'_> {
             let is_restless = !calm && restless_looks >= FEWEST_LOOKS;
             if (loading || is_restless) && loading_since.elapsed() >= loading_bound {
                 // A load that hangs on some image is waited for once, not after every action.
-                tab.take(|tab| { (tab.activity.loading, tab.activity.parsing) = (false, false); Some(()) });
+                tab.take(|tab| {
+                    (tab.activity.loading, tab.activity.parsing) = (false, false);
+                    Some(())
+                });
                 tab.notify("the page is still loading");
                 return Ok(());
             }

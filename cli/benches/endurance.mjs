@@ -7,7 +7,8 @@ import { connect, OFFLINE, refAfter, serve } from "../tests/mcp/support.mjs";
 const [axsnap, total = 2000] = process.argv.slice(2);
 const site = await serve();
 const { client, call, pid } = await connect(axsnap, ["mcp", OFFLINE]);
-const resident = () => Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]);
+const resident = () =>
+  Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]);
 
 let page;
 for (let done = 1; done <= total; done++) {
@@ -20,7 +21,9 @@ for (let done = 1; done <= total; done++) {
     assert.match(await call("click", { ref: refAfter(page, "Add task") }), /^\+ .*Task \d+/m);
   }
   if (done % Math.ceil(total / 10) === 0) {
-    console.log(`${done} actions: ${resident()} kB resident, ${readdirSync(`/proc/${pid}/fd`).length} descriptors`);
+    console.log(
+      `${done} actions: ${resident()} kB resident, ${readdirSync(`/proc/${pid}/fd`).length} descriptors`,
+    );
   }
 }
 await client.close();

@@ -12,12 +12,25 @@ const [axsnap, playwrightCli, chromium] = process.argv.slice(2).map((path) => re
 const url = `${await serve()}/list`;
 const scratch = mkdtempSync(join(tmpdir(), "axsnap-latency-"));
 const options = [OFFLINE, "--browser", chromium];
-const lean = ["--headless", "--isolated", "--no-sandbox", "--snapshot-mode", "none", "--codegen", "none"];
+const lean = [
+  "--headless",
+  "--isolated",
+  "--no-sandbox",
+  "--snapshot-mode",
+  "none",
+  "--codegen",
+  "none",
+];
 
 const ours = await connect(axsnap, ["mcp", ...options]);
-const theirs = await connect(process.execPath, [playwrightCli, ...lean, "--executable-path", chromium], scratch);
+const theirs = await connect(
+  process.execPath,
+  [playwrightCli, ...lean, "--executable-path", chromium],
+  scratch,
+);
 const shell = async (...words) =>
-  (await promisify(execFile)(axsnap, ["browser", "--name", `latency-${process.pid}`, ...words])).stdout;
+  (await promisify(execFile)(axsnap, ["browser", "--name", `latency-${process.pid}`, ...words]))
+    .stdout;
 
 try {
   const ref = refAfter(await ours.call("navigate", { url }), "Add task");

@@ -68,7 +68,9 @@ impl<'a> Target<'a> {
         };
         let frame = element.frame_id.as_deref().unwrap_or(&tab.id);
         match async { World::of_frame(tab, frame).await?.node(id).await }.await {
-            Ok(_) if tab.wait_for(|tab| Some(tab.navigated.contains(frame))).await? => Err(stale(&name)),
+            Ok(_) if tab.wait_for(|tab| Some(tab.navigated.contains(frame))).await? => {
+                Err(stale(&name))
+            }
             Ok(node) => Ok(Self { node, name }),
             Err(error) if error.kind() == ErrorKind::Protocol => Err(stale(&name)),
             Err(error) => Err(error),

@@ -45,7 +45,13 @@ impl Activity {
         })
     }
 
-    pub(super) fn apply(&mut self, method: &str, params: &Value, main_frame: &str, in_main_session: bool) {
+    pub(super) fn apply(
+        &mut self,
+        method: &str,
+        params: &Value,
+        main_frame: &str,
+        in_main_session: bool,
+    ) {
         let text = |key: &str| params[key].as_str().unwrap_or_default();
         let in_main_frame = text("frameId") == main_frame;
         let now = Instant::now();

@@ -31,7 +31,10 @@ export async function serve() {
   const server = createServer(async (request, response) => {
     const form = new URLSearchParams((await request.toArray()).join(""));
     const known = form.get("email") === "ann@shop.test" && form.get("password") === "FAKE-secret";
-    const account = frame("Account", known ? "<p>Welcome back, Ann.</p>" : "<p>Wrong password.</p>");
+    const account = frame(
+      "Account",
+      known ? "<p>Welcome back, Ann.</p>" : "<p>Wrong password.</p>",
+    );
     response.setHeader("Content-Type", "text/html; charset=utf-8");
     response.end(PAGES[request.url] ?? account);
   });
@@ -44,7 +47,10 @@ export async function connect(command, args, cwd) {
   const transport = new StdioClientTransport({ command, args, cwd, env: process.env });
   await client.connect(transport);
   const call = async (tool, input) => {
-    const { content, isError } = await client.callTool({ name: `browser_${tool}`, arguments: input });
+    const { content, isError } = await client.callTool({
+      name: `browser_${tool}`,
+      arguments: input,
+    });
     if (isError) throw new Error(content[0].text);
     return content[0].text;
   };

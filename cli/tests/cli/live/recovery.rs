@@ -42,7 +42,8 @@ fn kill(scratch: &Path, chosen: impl Fn(&str) -> bool) {
 fn nothing_is_left(scratch: &Path) {
     eventually("all processes end", || processes(scratch).is_empty());
     // The folder of sockets stays, for other names.
-    let left: Vec<_> = entries(scratch).into_iter().filter(|path| !path.join("default.lock").exists()).collect();
+    let left: Vec<_> =
+        entries(scratch).into_iter().filter(|path| !path.join("default.lock").exists()).collect();
     assert!(left.is_empty(), "{left:?}");
 }
 
