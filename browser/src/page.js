@@ -11,6 +11,8 @@ globalThis.axsnapActions ??= (() => {
   const SET = ["date", "time", "datetime-local", "month", "week", "color", "range"];
 
   const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+  // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
+  const shown = (element) => element?.innerText;
   const parent = (node) => node.assignedSlot ?? node.parentNode ?? node.host;
   const control = (element) => (element.localName === "label" && element.control) || element;
 
@@ -26,10 +28,10 @@ globalThis.axsnapActions ??= (() => {
   }
 
   function elementAt(root, x, y) {
-    let hit = root.elementFromPoint(x, y);
-    for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit; )
-      hit = inner;
-    return hit;
+    const hit = root.elementFromPoint(x, y);
+    return hit?.shadowRoot && hit.getRootNode() === root
+      ? (elementAt(hit.shadowRoot, x, y) ?? hit)
+      : hit;
   }
 
   /** Points on the visible parts of an element, the likeliest first. */
@@ -72,8 +74,10 @@ globalThis.axsnapActions ??= (() => {
     const dialogs = "dialog[open],[role=dialog],[role=alertdialog]";
     const cover =
       around.find((element) => element.matches(dialogs)) ?? layer.querySelector(dialogs) ?? layer;
-    const name = tidy(cover.ariaLabel || cover.title || cover.innerText).slice(0, 60);
-    return `${cover.role || cover.localName}${name ? ": " + name : cover.id ? "#" + cover.id : ""}`;
+    // On a form, a property such as `title` can be the field of that name.
+    const own = (name) => cover.getAttribute(name);
+    const name = tidy(own("aria-label") || own("title") || shown(cover) || own("id")).slice(0, 60);
+    return [own("role") || cover.localName, name].filter(Boolean).join(": ");
   }
 
   /** Whether `hit` only dresses a field, as a drawn placeholder or a styled select does. */
@@ -130,7 +134,7 @@ globalThis.axsnapActions ??= (() => {
   /** The browser complains of a field in a bubble outside the page, and gives it the focus. */
   function noteInvalid({ target }) {
     const name = tidy(
-      target.ariaLabel || target.labels?.[0]?.innerText || target.placeholder || target.name,
+      target.ariaLabel || shown(target.labels?.[0]) || target.placeholder || target.name,
     );
     watch.changed = performance.now();
     watch.complaint ??= () =>
@@ -195,7 +199,7 @@ globalThis.axsnapActions ??= (() => {
               : String(own.checked)
             : (own.ariaChecked ?? own.ariaPressed ?? "false"),
         secret: own.type === "password" || (style.webkitTextSecurity || "none") !== "none",
-        value: own.isContentEditable ? own.innerText : String(own.value ?? ""),
+        value: own.isContentEditable ? shown(own) : String(own.value ?? ""),
         // A field that completes what is typed selects its own addition.
         typed:
           own.selectionStart < own.selectionEnd ? own.value.slice(0, own.selectionStart) : null,
@@ -318,7 +322,7 @@ globalThis.axsnapActions ??= (() => {
       const visible = options.filter((option) =>
         option.checkVisibility({ visibilityProperty: true }),
       );
-      return named(visible, wanted, (option) => tidy(option.ariaLabel || option.innerText));
+      return named(visible, wanted, (option) => tidy(option.ariaLabel || shown(option)));
     },
 
     expanded: (element) => element.ariaExpanded === "true",
