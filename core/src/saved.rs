@@ -14,11 +14,12 @@ const VERSION: u32 = 1;
 const OPENING: &[u8] = br#"{"axsnapSnapshot":"#;
 
 /// Flags by the names that files use. These never change, whatever the bits do.
-const FLAG_NAMES: [(Flags, &str); 11] = [
+const FLAG_NAMES: [(Flags, &str); 12] = [
     (Flags::SHOWS_REF, "showsRef"),
     (Flags::BY_LABEL, "byLabel"),
     (Flags::PREFORMATTED, "preformatted"),
     (Flags::SPANNED, "spanned"),
+    (Flags::CONTINUES, "continues"),
     (Flags::EDITABLE, "editable"),
     (Flags::FOCUSABLE, "focusable"),
     (Flags::LABELLED, "labelled"),

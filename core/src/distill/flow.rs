@@ -112,7 +112,8 @@ impl Flow {
             _ => {}
         }
         if let Some(edge) = wrapper_edge(&node, outer) {
-            self.seam = self.seam.max(edge);
+            self.seam =
+                self.seam.max(if self.starts_next_field(&node) { Seam::Break } else { edge });
             scope.closing = edge;
             if edge >= Seam::AmongBlocks {
                 self.line_owner = node.backend_id;
@@ -151,6 +152,13 @@ impl Flow {
             scope.closing = if is_inline { Seam::None } else { Seam::Break };
         }
         Some(scope)
+    }
+
+    /// A label after a field belongs to the next one, unless that field is a tick box.
+    fn starts_next_field(&self, node: &Node) -> bool {
+        let is_filled =
+            |id| self.out.tree.role(id).is_field() && !self.out.tree.role(id).is_checkable();
+        node.role == Role::Label && self.previous.is_some_and(is_filled)
     }
 
     fn leave(&mut self, scope: Scope) {

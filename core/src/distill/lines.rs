@@ -9,11 +9,7 @@ use crate::tree::{Builder, Class, Flags, Node, NodeId, Role, Span, Tree};
 /// ends. Code keeps its line breaks and indentation. A block with one such line holds it directly,
 /// and controls with no text between them stand alone.
 pub(super) fn group_lines(tree: &mut Tree) {
-    let mut source = Tree { nodes: std::mem::take(&mut tree.nodes), ..Tree::default() };
-    let mut out = Builder::new(std::mem::take(tree));
-    out.tree.nodes.reserve(source.nodes.len());
-    write_block(&mut source, 0, &mut out);
-    *tree = out.finish();
+    tree.rebuild(|source, out| write_block(source, 0, out));
 }
 
 /// Moves a node out of `source`, leaving what is needed to walk past it.

@@ -3,6 +3,7 @@
 //! Each rule's comment says why nothing readable or clickable is lost by it.
 
 mod clean;
+mod code;
 mod fields;
 mod flow;
 mod labels;
@@ -15,8 +16,6 @@ mod secrets;
 mod structure;
 mod tables;
 mod targets;
-#[cfg(test)]
-mod tests;
 mod upstream;
 
 pub(crate) use clean::cleaned;
@@ -49,6 +48,7 @@ const RULES: &[fn(&mut Tree)] = &[
     labels::drop_text_beside_its_field,
     lines::group_lines,
     structure::drop_empty_blocks,
+    code::divide_long_code,
     tables::place_spanned_cells,
     fields::keep_telling_details,
     modal::put_modal_first,

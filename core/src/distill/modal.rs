@@ -22,13 +22,12 @@ pub(super) fn put_modal_first(tree: &mut Tree) {
     let mut is_moved = vec![false; tree.nodes.len()];
     modals.iter().for_each(|&id| is_moved[id] = true);
 
-    let source = Tree { nodes: std::mem::take(&mut tree.nodes), ..Tree::default() };
-    let mut out = Builder::new(std::mem::take(tree));
-    out.open(source.nodes[0].clone());
-    for id in modals.into_iter().chain(source.children(0).filter(|&id| !is_moved[id])) {
-        copy_unmoved(&source, id, &is_moved, &mut out);
-    }
-    *tree = out.finish();
+    tree.rebuild(|source, out| {
+        out.open(source.nodes[0].clone());
+        for id in modals.into_iter().chain(source.children(0).filter(|&id| !is_moved[id])) {
+            copy_unmoved(source, id, &is_moved, out);
+        }
+    });
 }
 
 fn copy_unmoved(source: &Tree, id: NodeId, is_moved: &[bool], out: &mut Builder) {

@@ -30,6 +30,9 @@ pub(super) fn name_controls_by_content(tree: &mut Tree) {
             }
             return Fate::Keep;
         }
+        if role == Role::Link && !tree.is_leaf(id) {
+            move_edge_spaces_out(tree, id);
+        }
         let is_named_already = tree.is_leaf(id)
             || (tree.end(id) == id + 2 && tree.name(id) == tree.name(id + 1).trim_ascii());
         if !is_named_already {
@@ -42,6 +45,26 @@ pub(super) fn name_controls_by_content(tree: &mut Tree) {
         }
         Fate::Fold
     });
+}
+
+/// A name is trimmed, so a space at the edge of a link would no longer part it from the next word.
+fn move_edge_spaces_out(tree: &mut Tree, link: NodeId) {
+    let (before, first, last, after) = (link - 1, link + 1, tree.end(link) - 1, tree.end(link));
+    let is_text_beside = |tree: &Tree, id: NodeId| {
+        id < tree.nodes.len() && tree.role(id) == Role::Text && tree.parent(id) == tree.parent(link)
+    };
+    if tree.name(first).starts_with(' ')
+        && is_text_beside(tree, before)
+        && !tree.name(before).ends_with(' ')
+    {
+        tree.nodes[before].name = tree.store(&format!("{} ", tree.name(before)));
+    }
+    if tree.name(last).ends_with(' ')
+        && is_text_beside(tree, after)
+        && !tree.name(after).starts_with(' ')
+    {
+        tree.nodes[after].name = tree.store(&format!(" {}", tree.name(after)));
+    }
 }
 
 /// A link around a heading reads better as a heading that is a link.

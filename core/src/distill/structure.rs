@@ -2,6 +2,7 @@
 
 use crate::tree::{Class, Fate, Flags, NodeId, Role, Span, Tree};
 
+const BULLETS: &str = "•◦■▪●○‣⁃·▸▾▶▼►-–*";
 const ACTIONABLE: Flags = Flags::CLICKABLE.union(Flags::FOCUSABLE);
 
 /// A frame and the document in it are one thing to a reader. The frame takes the document's
@@ -28,12 +29,20 @@ pub(super) fn merge_frame_documents(tree: &mut Tree) {
 /// A bullet says only "list item". A number or letter can be referred to, so its item keeps it.
 pub(super) fn keep_list_numbers(tree: &mut Tree) {
     tree.rewrite(|tree, id| {
-        if tree.role(id) != Role::ListMarker {
-            return Fate::Keep;
-        }
-        if tree.name(id).chars().all(|c| "•◦■▪●○‣⁃·▸▾▶▼►-–*".contains(c))
-        {
-            return Fate::Drop;
+        let is_bullet = || tree.name(id).trim_end().chars().all(|c| BULLETS.contains(c));
+        // In a list without its role, the marker is text alone in an ignored node.
+        let is_bare_marker = || {
+            let marker = tree.parent(id);
+            tree.role(marker) == Role::None
+                && tree.subtree(marker) == (id - 1..id + 1)
+                && tree.parent(marker) + 1 == marker
+                && matches!(tree.name(id), "• " | "◦ " | "■ ")
+        };
+        match tree.role(id) {
+            Role::ListMarker if is_bullet() => return Fate::Drop,
+            Role::ListMarker => {}
+            Role::Text if is_bare_marker() => return Fate::Drop,
+            _ => return Fate::Keep,
         }
         let item = tree.parent(id);
         if tree.role(item) == Role::ListItem && tree.nodes[item].value.is_empty() {

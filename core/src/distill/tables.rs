@@ -1,6 +1,6 @@
 //! Tables that only lay things out, and cells that span.
 
-use crate::tree::{Builder, Flags, Node, NodeId, Role, Span, Tree};
+use crate::tree::{Builder, Extra, Flags, Node, NodeId, Role, Span, Tree};
 
 /// Spans may add this many empty cells for each real node, so that a hostile page stays linear.
 const FILLERS_PER_NODE: usize = 4;
@@ -25,28 +25,22 @@ pub(super) fn place_spanned_cells(tree: &mut Tree) {
     if tree.nodes.iter().all(|node| spans(node) == (1, 1)) {
         return;
     }
-    let source = Tree { nodes: std::mem::take(&mut tree.nodes), ..Tree::default() };
-    let mut grid = Grid {
-        out: Builder::new(std::mem::take(tree)),
-        fillers_left: FREE_FILLERS + FILLERS_PER_NODE * source.nodes.len(),
-    };
-    grid.copy(&source, 0, &mut Vec::new());
-    *tree = grid.out.finish();
+    let fillers_left = FREE_FILLERS + FILLERS_PER_NODE * tree.nodes.len();
+    tree.rebuild(|source, out| Grid { out, fillers_left }.copy(source, 0, &mut Vec::new()));
 }
 
 /// Columns and rows.
 fn spans(node: &Node) -> (usize, u16) {
-    let spans =
-        |extra: &crate::tree::Extra| (extra.column_span.max(1).into(), extra.row_span.max(1));
+    let spans = |extra: &Extra| (extra.column_span.max(1).into(), extra.row_span.max(1));
     node.extra.as_deref().map_or((1, 1), spans)
 }
 
-struct Grid {
-    out: Builder,
+struct Grid<'a> {
+    out: &'a mut Builder,
     fillers_left: usize,
 }
 
-impl Grid {
+impl Grid<'_> {
     /// `covered` holds, for each column, how many more rows a cell above reaches into.
     fn copy(&mut self, source: &Tree, id: NodeId, covered: &mut Vec<u16>) {
         self.out.open(source.nodes[id].clone());

@@ -21,8 +21,19 @@ pub(super) fn mark_targets(tree: &mut Tree) {
             tree.nodes[id].role = Role::Clickable;
         } else if node.role == Role::Generic && !node.name.is_empty() {
             keep_name(tree, id);
+        } else if tree.is_leaf(id)
+            && !node.description().is_empty()
+            && is_in_nameless_control(tree, id)
+        {
+            // Its tooltip is all that says what the control does.
+            tree.nodes[id].role = Role::Image;
         }
     }
+}
+
+fn is_in_nameless_control(tree: &Tree, id: NodeId) -> bool {
+    let control = tree.ancestors(id).take(3).find(|&outer| tree.role(outer).is_control());
+    control.is_some_and(|control| tree.name(control).is_empty())
 }
 
 fn is_small_target(tree: &Tree, id: NodeId) -> bool {

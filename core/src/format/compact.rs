@@ -15,6 +15,7 @@ pub(super) fn write(tree: &Tree, style: Style, more: Option<&str>) -> String {
         in_table: false,
         code_indent: None,
         last_path: String::new(),
+        last_header: String::new(),
     };
     writer.block(0, 0);
     if let Some(more) = more {
@@ -45,6 +46,10 @@ impl Writer<'_> {
         let is_bare = !self.has_head(id);
         match node.role {
             _ if node.has(Flags::CONTEXT) => self.path(id, indent),
+            Role::Match if !tree.is_leaf(id) && !tree.nodes[id + 1].has(Flags::CONTEXT) => {
+                self.last_path.clear();
+                self.blocks(id, indent);
+            }
             Role::Results | Role::Changes | Role::Match => self.blocks(id, indent),
             Role::Added => self.change(id, "+ "),
             Role::Removed => self.change(id, "- "),
@@ -134,11 +139,14 @@ impl Writer<'_> {
     /// The children of `parent` from `first` on. Links with nothing between them share a line.
     fn run(&mut self, parent: NodeId, first: NodeId, indent: usize) {
         let tree = self.tree;
-        let is_menu = tree.role(parent) == Role::List
-            && tree.children(parent).all(|id| self.lone_link(id).is_some());
         let mut follows_link = false;
         for child in tree.siblings(first..tree.end(parent)) {
-            let link = self.lone_link(child).filter(|&link| link == child || is_menu);
+            // An item alone among longer ones keeps its dash.
+            let is_in_menu = || {
+                let next = tree.next_siblings(child).next();
+                follows_link || next.map_or(child == first, |next| self.lone_link(next).is_some())
+            };
+            let link = self.lone_link(child).filter(|&link| link == child || is_in_menu());
             match link {
                 Some(_) if follows_link => self.out.push(' '),
                 Some(_) => self.start_line(indent),
@@ -198,16 +206,25 @@ impl Writer<'_> {
 
     /// Between fences, and one level in, so that no line of it starts where structure does.
     fn code(&mut self, id: NodeId, indent: usize) {
-        self.start_line(indent);
-        self.out.push_str("```");
-        self.details(id);
+        let tree = self.tree;
+        let continues = |id: NodeId| tree.nodes[id].has(Flags::CONTINUES) && !self.has_head(id);
+        let follows_code =
+            tree.previous_sibling(id).is_some_and(|it| tree.nodes[it].has(Flags::PREFORMATTED));
+        let is_continued = tree.next_siblings(id).next().is_some_and(continues);
+        if !(continues(id) && follows_code) {
+            self.start_line(indent);
+            self.out.push_str("```");
+            self.details(id);
+        }
         self.start_line(indent + 1);
         let was_in_table = std::mem::take(&mut self.in_table);
         self.code_indent = Some(indent + 1);
         self.content(id);
         (self.code_indent, self.in_table) = (None, was_in_table);
-        self.start_line(indent);
-        self.out.push_str("```");
+        if !is_continued {
+            self.start_line(indent);
+            self.out.push_str("```");
+        }
     }
 
     fn change(&mut self, id: NodeId, marker: &'static str) {
@@ -238,12 +255,31 @@ impl Writer<'_> {
         if !tree.value(id).is_empty() {
             self.out.extend([" ", tree.value(id)]);
         }
-        let is_change = tree.role(0) == Role::Changes;
-        if !is_change && self.out[self.line_start..] == self.last_path {
-            self.out.truncate(before);
-        } else {
-            self.last_path = self.out[self.line_start..].to_owned();
+        if tree.role(0) == Role::Changes {
+            return self.blocks(id, indent);
         }
-        self.blocks(id, indent + usize::from(!is_change));
+        // The next match in the same place needs neither the path nor the column headers again.
+        let mut first = id + 1;
+        let mut heads = [(before, self.out[self.line_start..].to_owned()), Default::default()];
+        if tree.end(first.min(tree.end(id) - 1)) < tree.end(id) && self.is_header_row(first) {
+            let before = self.out.len();
+            self.block(first, indent + 1);
+            heads[1] = (before, self.out[self.line_start..].to_owned());
+            first = tree.end(first);
+        }
+        let [(path_start, path), (header_start, header)] = heads;
+        if path == self.last_path && header == self.last_header {
+            self.out.truncate(path_start);
+        } else if path == self.last_path && !header.is_empty() {
+            self.out.replace_range(path_start..header_start, "");
+        }
+        (self.last_path, self.last_header) = (path, header);
+        self.run(id, first, indent + 1);
+    }
+
+    fn is_header_row(&self, id: NodeId) -> bool {
+        let tree = self.tree;
+        tree.role(id) == Role::Row
+            && tree.children(id).all(|cell| tree.role(cell) == Role::ColumnHeader)
     }
 }

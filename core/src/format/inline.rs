@@ -18,8 +18,9 @@ pub(super) struct Writer<'a> {
     pub in_table: bool,
     /// The indentation of the block of code being written.
     pub code_indent: Option<usize>,
-    /// The latest path line, which the next match need not repeat.
+    /// The latest path and column headers, which the next match need not repeat.
     pub last_path: String,
+    pub last_header: String,
 }
 
 impl Writer<'_> {

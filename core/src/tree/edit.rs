@@ -1,6 +1,6 @@
-//! Removing nodes from a tree in place.
+//! Changing the shape of a tree.
 
-use super::{NodeId, Tree};
+use super::{Builder, NodeId, Tree};
 
 /// What becomes of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,16 @@ impl Tree {
         if !fates.is_empty() {
             self.apply(fates);
         }
+    }
+
+    /// Replaces the nodes with those that `write` builds from them. The text stays with the builder,
+    /// so the old nodes come without it.
+    pub fn rebuild(&mut self, write: impl FnOnce(&mut Self, &mut Builder)) {
+        let mut source = Self { nodes: std::mem::take(&mut self.nodes), ..Self::default() };
+        let mut out = Builder::new(std::mem::take(self));
+        out.tree.nodes.reserve(source.nodes.len());
+        write(&mut source, &mut out);
+        *self = out.finish();
     }
 
     fn apply(&mut self, fates: Vec<(NodeId, Fate)>) {

@@ -36,11 +36,8 @@ impl Tree {
 
     /// Which DOM element the node is, if the input says.
     pub fn identity(&self, id: NodeId) -> Option<u64> {
-        match (self.nodes[id].backend_id, self.nodes[id].upstream_ref()) {
-            (0, "") => None,
-            (0, upstream) => Some(hash_text(0, upstream)),
-            (backend_id, _) => Some(hash_number(self.document_hash(id), backend_id.into())),
-        }
+        let backend_id = self.nodes[id].backend_id;
+        (backend_id != 0).then(|| hash_number(self.document_hash(id), backend_id.into()))
     }
 
     /// Hashes all that a node shows apart from its name, value, focus and children.

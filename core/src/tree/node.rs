@@ -78,6 +78,8 @@ bitflags::bitflags! {
         const SPANNED = 1 << 26;
         /// In a view: a heading or container that only says where its children are.
         const CONTEXT = 1 << 27;
+        /// Preformatted text that goes on from the block before it, after one line break.
+        const CONTINUES = 1 << 28;
     }
 }
 

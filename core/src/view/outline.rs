@@ -121,6 +121,8 @@ fn ranked_entries(page: &Page) -> Vec<Entry> {
                 (dialog, dialog_controls) = (tree.subtree(id), 0);
                 Tier::Urgent
             }
+            // One table wrapped in the next opens nothing new.
+            role if role.is_table() && fills_its_landmark(page, id) => continue,
             Role::Alert => Tier::Urgent,
             Role::Status => Tier::Blocks,
             Role::Main => Tier::Search,
@@ -168,6 +170,13 @@ fn ranked_entries(page: &Page) -> Vec<Entry> {
         (entry.tier, entry.is_aside, rank, Reverse(size))
     });
     entries
+}
+
+fn fills_its_landmark(page: &Page, id: NodeId) -> bool {
+    let (tree, outer) = (&page.tree, page.place(id));
+    let size = |id: NodeId| page.sizes().tokens(tree.subtree(id));
+    let is_wrapper = tree.role(outer).is_table() || tree.role(outer) == Role::Navigation;
+    is_wrapper && tree.name(id).is_empty() && size(id) * 10 >= size(outer) * 8
 }
 
 /// For each node, whether it lies in a menu, banner, sidebar or footer, or outside `main`.

@@ -15,7 +15,7 @@ const SHORT_CELL: usize = 32;
 const MARGIN: usize = 60;
 
 /// The row that names this row's columns. A table of three or more columns with no header cells is
-/// taken to have its names in its first row.
+/// taken to have its names in its first row, if that holds only short text.
 pub(super) fn header_row(tree: &Tree, row: NodeId) -> Option<NodeId> {
     let width = |id: NodeId| tree.children(id).count();
     let is_header = |&id: &NodeId| {
@@ -33,12 +33,15 @@ pub(super) fn header_row(tree: &Tree, row: NodeId) -> Option<NodeId> {
     let mut top = top.filter(|&id| tree.role(id) == Role::Row);
     let columns = width(row);
     let header = top.clone().filter(is_header).max_by_key(|&id| (width(id) == columns, width(id)));
-    let is_plain = |id: NodeId| {
-        width(id) == columns && tree.children(id).all(|cell| tree.role(cell) != Role::RowHeader)
+    let is_label = |cell: NodeId| {
+        tree.role(cell) != Role::RowHeader
+            && tree.end(cell) == cell + 2
+            && tree.role(cell + 1) == Role::Text
+            && tree.name(cell + 1).len() <= SHORT_CELL
     };
-    header
-        .or_else(|| top.next().filter(|&first| columns >= 3 && is_plain(first)))
-        .filter(|&id| tree.is_flat_row(id))
+    let is_labels =
+        |&id: &NodeId| columns >= 3 && width(id) == columns && tree.children(id).all(is_label);
+    header.or_else(|| top.next().filter(is_labels)).filter(|&id| tree.is_flat_row(id))
 }
 
 /// The columns of a row to show.

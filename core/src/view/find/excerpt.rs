@@ -97,10 +97,27 @@ impl<'a> Excerpts<'a> {
         if (!is_whole || !has_ref) && tree.nodes[id].ref_number != 0 {
             self.out.tree.nodes[copy].flags |= Flags::SHOWS_REF;
         }
+        let is_sentence = self.index.flat.text[span.clone()].trim_end().ends_with(['.', '。']);
         let is_label = matches!(tree.role(id), Role::Heading | Role::Term)
-            || (matches!(tree.role(id), Role::Paragraph | Role::Link) && span.len() <= LABEL);
+            || (matches!(tree.role(id), Role::Paragraph | Role::Link)
+                && span.len() <= LABEL
+                && !is_sentence);
         if is_label && self.written.len() < HITS_WITH_SEQUEL {
             self.write_sequel(id);
+        }
+        // A row that starts with an empty cell goes on from the one above, as in a list of stories.
+        let starts_empty = |row: NodeId| {
+            !tree.is_leaf(row) && tree.is_leaf(row + 1) && tree.name(row + 1).is_empty()
+        };
+        let next = tree
+            .next_siblings(id)
+            .next()
+            .filter(|&next| tree.is_flat_row(next) && starts_empty(next));
+        if let Some(next) = next.filter(|_| tree.role(id) == Role::Row && !starts_empty(id))
+            && self.written.len() < HITS_WITH_SEQUEL
+            && header_row(tree, id).is_none()
+        {
+            self.write_opening(next, SEQUEL_BYTES);
         }
     }
 
@@ -112,7 +129,11 @@ impl<'a> Excerpts<'a> {
         if self.page.tree.is_select(units[hit.unit].node) && line.len() > window.len() {
             return flat.around(hit.spot.clone(), LABEL / 2, line);
         }
-        if window.len() < SHORT_SENTENCE {
+        if self.page.tree.nodes[units[hit.unit].node].has(Flags::PREFORMATTED) {
+            let stanza = &flat.text[window.clone()];
+            let blank = stanza.len() - stanza.trim_start_matches('\n').len();
+            window = window.start + blank..window.start + stanza.trim_end().len().max(blank);
+        } else if window.len() < SHORT_SENTENCE {
             window = flat.around(window, SHORT_SENTENCE / 2, line);
         }
         let spot = hit.spot.start.clamp(window.start, window.end)

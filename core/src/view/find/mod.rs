@@ -4,7 +4,7 @@ mod excerpt;
 mod index;
 mod query;
 mod rank;
-pub(super) mod words;
+mod words;
 
 use regex_lite::RegexBuilder;
 use serde::Serialize;
@@ -24,6 +24,8 @@ use crate::tree::{Class, NodeId, Role};
 
 const DEFAULT_BUDGET: usize = 300;
 const SUGGESTIONS: usize = 4;
+/// How many matches are shown when what the query is about is not on the page.
+const NEAR_MISSES: usize = 3;
 /// Matching takes time in proportion to the text times this.
 const LARGEST_REGEX: usize = 256 << 10;
 
@@ -51,11 +53,16 @@ pub(crate) fn find(page: &Page, text: &str, options: &FindOptions) -> Result<Vie
         distill::cleaned(text, false).trim().to_owned()
     };
     let query = Query::new(if options.regex { "" } else { &wanted }, page.index());
-    let hits = search(page, &wanted, &query, options.regex, role)?;
+    let mut hits = search(page, &wanted, &query, options.regex, role)?;
 
     let mut excerpts = Excerpts::new(page, &query);
-    if let Some(notice) = notice(page, &query, &hits, role) {
+    if hits.is_empty() {
+        excerpts.out.text(Role::Notice, &no_match(page, &query, role));
+    } else if query.misses_its_point() {
+        let missing = query.missing().collect::<Vec<_>>().join(", ");
+        let notice = format!("not on the page: {}; nearest matches:", text::shorten(&missing, 60));
         excerpts.out.text(Role::Notice, &notice);
+        hits.truncate(NEAR_MISSES);
     }
     excerpts.write_all(hits);
     let mut output = options.output(&options.cursor);
@@ -139,17 +146,8 @@ fn narrow_to_role(page: &Page, hit: &mut Hit, role: Role, query: &Query) -> bool
     spot.map(|spot| hit.spot = spot).is_some()
 }
 
-/// Says that nothing matched, or that most of the query's words are not on the page.
-fn notice(page: &Page, query: &Query, hits: &[Hit], role: Option<Role>) -> Option<String> {
-    let missing: Vec<&str> = (query.terms.iter())
-        .filter(|term| !term.is_on_page && term.roles.is_empty())
-        .map(|term| term.word.as_str())
-        .collect();
-    if !hits.is_empty() {
-        let is_partial = missing.len() * 2 > query.terms.len() && missing.len() < query.terms.len();
-        return is_partial
-            .then(|| format!("not on the page: {}", text::shorten(&missing.join(", "), 60)));
-    }
+fn no_match(page: &Page, query: &Query, role: Option<Role>) -> String {
+    let missing: Vec<&str> = query.missing().collect();
     let mut notice = String::from("no match");
     if let Some(role) = role {
         notice.extend([" with the role ", role.word()]);
@@ -158,7 +156,7 @@ fn notice(page: &Page, query: &Query, hits: &[Hit], role: Option<Role>) -> Optio
     if !nearest.is_empty() {
         notice.extend(["; nearest words: ", &nearest.join(", ")]);
     }
-    Some(notice)
+    notice
 }
 
 fn nearest_words<'a>(index: &'a Index, missing: &[&str]) -> Vec<&'a str> {

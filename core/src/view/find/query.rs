@@ -3,7 +3,7 @@
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::index::Index;
-use super::words::{fold_into, for_each_word, is_stop_word};
+use super::words::{fold_into, for_each_word, is_question_word, is_stop_word};
 use crate::text::is_unspaced;
 use crate::tree::Role;
 
@@ -70,6 +70,23 @@ impl Query {
             Term { roles: roles_named(&word), is_on_page: !found.is_empty(), word }
         });
         Self { terms: terms.collect(), phrase, matches }
+    }
+
+    /// The words that match nothing on the page.
+    pub fn missing(&self) -> impl Iterator<Item = &str> {
+        let missing = self.terms.iter().filter(|term| !term.is_on_page && term.roles.is_empty());
+        missing.map(|term| term.word.as_str())
+    }
+
+    /// Whether some words match, but a number is missing, or half the words of what is no question.
+    /// A question is expected to use words that its answer does not.
+    pub fn misses_its_point(&self) -> bool {
+        let missing = self.missing().count();
+        let is_question = self.phrase.iter().any(|word| is_question_word(word));
+        let is_unspaced_text = self.phrase.iter().any(|word| word.contains(is_unspaced));
+        let lacks_half = missing * 2 >= self.terms.len() && !is_question && !is_unspaced_text;
+        missing < self.terms.len()
+            && (lacks_half || self.missing().any(|word| word.contains(char::is_numeric)))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::text::is_unspaced;
 
 /// Calls `each` with every word. A number keeps its inner points and commas. A script without
 /// spaces gives every overlapping pair of characters.
-pub(in crate::view) fn for_each_word(text: &str, mut each: impl FnMut(Range<usize>)) {
+pub(super) fn for_each_word(text: &str, mut each: impl FnMut(Range<usize>)) {
     let bytes = text.as_bytes();
     let char_at = |at: usize| text[at..].chars().next();
     let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
@@ -97,4 +97,8 @@ pub(super) fn is_stop_word(word: &str) -> bool {
         there these this to was we were what when where which who whom whose why will with would \
         you your";
     WORDS.split(' ').any(|stop| stop == word)
+}
+
+pub(super) fn is_question_word(word: &str) -> bool {
+    matches!(word, "how" | "what" | "when" | "where" | "which" | "who" | "why")
 }

@@ -1,0 +1,191 @@
+//! Search. The questions about the example page are model-labelled.
+
+use axsnap::{ErrorKind, FindOptions, Snapshot, View};
+
+use crate::support::{lines, page, paragraph, refs_in, shop, table};
+
+fn find(page: &Snapshot, query: &str) -> View {
+    page.find(query, &FindOptions::default()).unwrap()
+}
+
+fn best(page: &Snapshot, query: &str) -> String {
+    find(page, query)
+        .matches()
+        .first()
+        .map_or_else(|| panic!("no match for {query}"), |found| found.text.clone())
+}
+
+fn prose(texts: &[&str]) -> Snapshot {
+    page(&lines(texts.len(), |n| paragraph(texts[n])))
+}
+
+#[test]
+fn spelling_need_not_be_exact() {
+    let texts = [
+        "Café Zürich opens early",
+        "The runners were running",
+        "Donau\u{ad}dampf\u{ad}schiff",
+        "Garbage collectors pause",
+        "東京タワーの高さは333メートルです",
+        "It rises 3,754 metres",
+        "Please sign up here",
+        "Written in C++ and C",
+        "Большие города растут",
+    ];
+    let page = prose(&texts);
+    let queries = [
+        "CAFE zurich",
+        "runs",
+        "donaudampfschiff",
+        "colectors",
+        "タワーの高さ",
+        "3754",
+        "signup",
+        "c++",
+        "ГОРОДОВ",
+    ];
+    for (query, text) in queries.into_iter().zip(texts) {
+        assert_eq!(best(&page, query), text.replace('\u{ad}', ""), "{query}");
+    }
+}
+
+#[test]
+fn a_phrase_matches_across_links_and_ranks_first() {
+    let page = page(&format!(
+        "{}\nparagraph\n \"Far out in the \"\n link \"Pacific\"\n \" ocean lies a small and very quiet island\"",
+        paragraph("Ocean, Pacific")
+    ));
+    assert!(best(&page, "pacific ocean").starts_with("Far out in the Pacific ocean"));
+}
+
+#[test]
+fn a_number_is_never_taken_for_a_typo() {
+    assert!(find(&prose(&["Order 100234 shipped"]), "100235").matches().is_empty());
+}
+
+#[test]
+fn role_words_count() {
+    let page = page(&format!(
+        "{}\nlink \"Sign up\"\nbutton \"Sign me up\"\nsearchbox \"Look for\"",
+        paragraph("Search for a box, or sign up.")
+    ));
+    assert_eq!(find(&page, "sign up button").matches()[0].role, "button");
+    assert_eq!(find(&page, "search box").matches()[0].role, "searchbox");
+}
+
+#[test]
+fn a_control_comes_with_its_state_and_its_item() {
+    let item =
+        |name: &str| format!(" listitem\n  \"{name} \"\n  checkbox \"Done\" checked=\"true\"\n");
+    let page = page(&format!("heading \"Jobs\" level=1\nlist\n{}{}", item("Sweep"), item("Dust")));
+    let view = page.find("dust", &FindOptions::default().role("checkbox")).unwrap();
+    assert_eq!(view.text(), "in \"Jobs\" (e2)\n - Dust checkbox \"Done\" (e4) checked");
+    assert_eq!(
+        (view.matches()[0].reference.as_str(), &view.matches()[0].path[..]),
+        ("e4", &["Jobs".to_owned()][..])
+    );
+}
+
+#[test]
+fn a_twin_button_comes_with_its_card() {
+    let card = |name: &str| format!("generic\n \"{name}\"\ngeneric\n \"£5\"\nbutton \"Add\"\n");
+    let text = find(&page(&(card("Anvil") + &card("Bellows"))), "add button").into_text();
+    assert_eq!(text, "Anvil\n£5\nbutton \"Add\" (e2)\nBellows\n£5\nbutton \"Add\" (e3)");
+}
+
+#[test]
+fn a_wide_row_is_cut_to_the_match_under_its_headers() {
+    let row = |r: usize| {
+        (1..=50).map(|c| if r == 0 { format!("C{c}") } else { format!("{r}.{c}") }).collect()
+    };
+    let view = find(&page(&table((0..=50).map(row))), "50.50");
+    let lines: Vec<&str> = view.text().lines().collect();
+    assert!(
+        lines[1] == " C1|C50" && lines[2].ends_with(": 50.1|50.50") && lines.len() == 3,
+        "{view}"
+    );
+    assert!(view.tokens().unwrap() <= 60);
+}
+
+#[test]
+fn a_long_block_is_cut_to_the_sentence_and_can_be_opened() {
+    let filler = "Nothing happened on that day at all. ".repeat(200);
+    let page = prose(&[&format!("{filler}The comet came in 1910. {filler}")]);
+    let view = find(&page, "when did the comet come");
+    assert!(
+        view.text().contains("The comet came in 1910.") && view.tokens().unwrap() < 60,
+        "{view}"
+    );
+    assert_eq!(page.resolve(&refs_in(view.text())[0]).unwrap().role, "paragraph");
+}
+
+#[test]
+fn it_says_how_many_matches_are_left_and_the_cursor_gives_them() {
+    let page = page(&lines(200, |n| format!("button \"Seat {n}\"")));
+    let (mut options, mut seen) = (FindOptions::default(), 0);
+    loop {
+        let view = page.find("seat", &options).unwrap();
+        seen += view.matches().len();
+        assert!(view.tokens().unwrap() <= 300);
+        let Some(cursor) = view.cursor() else { break };
+        assert!(
+            view.text().ends_with(&format!("{} more matches, cursor={cursor}", 200 - seen)),
+            "{view}"
+        );
+        options = options.cursor(cursor);
+    }
+    assert_eq!(seen, 200);
+}
+
+#[test]
+fn no_match_says_so_and_suggests_words() {
+    let view = find(&prose(&["Shipping takes a week"]), "shopkins");
+    assert_eq!((view.text(), view.matches().len()), ("no match; nearest words: shipping", 0));
+}
+
+#[test]
+fn a_missing_number_is_named_and_only_a_few_near_matches_follow() {
+    let view =
+        find(&page(&lines(20, |n| format!("button \"Shipment {}\"", 1000 + n))), "shipment 1027");
+    assert!(view.text().starts_with("not on the page: 1027; nearest matches:\n"), "{view}");
+    assert_eq!((view.matches().len(), view.cursor()), (3, None));
+}
+
+#[test]
+fn regular_expressions_and_bad_queries() {
+    let page = prose(&["Costs £640 in all", &"a".repeat(5000)]);
+    let regex = FindOptions::default().regex(true);
+    assert_eq!(page.find(r"£\d+", &regex).unwrap().matches()[0].text, "Costs £640 in all");
+    assert!(page.find("(a+)+b", &regex).unwrap().matches().is_empty());
+    for (query, options) in
+        [("(", regex), (" ", FindOptions::default()), ("a", FindOptions::default().role("knob"))]
+    {
+        assert_eq!(page.find(query, &options).unwrap_err().kind(), ErrorKind::InvalidArgument);
+    }
+}
+
+#[test]
+fn a_role_alone_lists_its_elements() {
+    let view = shop().find("", &FindOptions::default().role("radio")).unwrap();
+    assert_eq!(
+        view.matches().iter().map(|found| found.role.as_str()).collect::<Vec<_>>(),
+        ["radio"; 3]
+    );
+}
+
+#[test]
+fn questions_about_the_example_page() {
+    let page = shop();
+    for (question, answer) in [
+        ("how long does shipping take", "two weeks"),
+        ("what does the tall frame cost", "£660"),
+        ("can I return a bike", "30 days"),
+        ("colour dropdown", "Red|Green|Black"),
+        ("is the rack ticked", "\"Rack\""),
+        ("warrenty", "ten years"),
+        ("order button", "button \"Place order\""),
+    ] {
+        let view = find(&page, question);
+        assert!(view.text().contains(answer), "{question}: {view}");
+    }
+}

@@ -1,0 +1,13 @@
+//! The engine through its public API.
+
+mod budgets;
+mod cases;
+mod diff;
+mod find;
+mod formats;
+mod invariants;
+mod observer;
+mod outline;
+mod rules;
+mod scopes;
+mod support;
