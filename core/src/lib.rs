@@ -28,6 +28,9 @@ mod distill;
 mod error;
 mod format;
 mod input;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod limits;
 mod observer;
 mod options;

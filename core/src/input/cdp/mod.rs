@@ -2,8 +2,8 @@
 
 mod draft;
 mod link;
-#[cfg(test)]
-mod reference;
+#[cfg(any(test, feature = "internals"))]
+pub(crate) mod reference;
 mod scan;
 #[cfg(test)]
 mod tests;

@@ -6,14 +6,32 @@ use std::fmt;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Reply;
 use super::draft::Draft;
+use super::{Reply, read_reply};
 use crate::input::json::Scalar;
 use crate::limits::Limits;
-use crate::tree::Tree;
+use crate::tree::{Node, Span, Tree};
+
+/// Panics unless the scanner gives the same tree, or both refuse. Returns whether they accepted it.
+pub fn assert_agreement(json: &str) -> bool {
+    let limits = Limits::default();
+    let describe = |tree: Tree| {
+        let describe_node = |(id, node): (usize, &Node)| {
+            let (name, value, url) = (Span::EMPTY, Span::EMPTY, Span::EMPTY);
+            let strings = [tree.name(id), tree.value(id), tree.url(id)];
+            format!("{strings:?} {:?}", Node { name, value, url, ..node.clone() })
+        };
+        let nodes: Vec<String> = tree.nodes.iter().enumerate().map(describe_node).collect();
+        (nodes, tree.documents, tree.input_nodes)
+    };
+    let scanned = read_reply(json, &limits).and_then(|reply| reply.into_tree(&limits)).ok();
+    let accepted = scanned.is_some();
+    assert_eq!(scanned.map(describe), read(json, &limits).map(describe), "{json}");
+    accepted
+}
 
 /// `None` for every input that the scanner must refuse.
-pub(super) fn read(json: &str, limits: &Limits) -> Option<Tree> {
+fn read(json: &str, limits: &Limits) -> Option<Tree> {
     let top: &RawValue = serde_json::from_str(json).ok()?;
     let mut arrays = vec![top];
     for (key, value) in members(top) {

@@ -3,20 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::input::cdp::{read_reply, reference};
-use crate::input::testing::{damaged, dump, fixtures, seeded};
-use crate::limits::Limits;
-use crate::tree::Tree;
-
-/// Returns whether they accepted it.
-fn assert_agreement(json: &str) -> bool {
-    let limits = Limits::default();
-    let describe = |tree: Tree| (dump(&tree), tree.documents, tree.input_nodes);
-    let scanned = read_reply(json, &limits).and_then(|reply| reply.into_tree(&limits)).ok();
-    let accepted = scanned.is_some();
-    assert_eq!(scanned.map(describe), reference::read(json, &limits).map(describe), "{json}");
-    accepted
-}
+use crate::input::cdp::reference::assert_agreement;
+use crate::input::testing::{damaged, fixtures, seeded};
 
 /// Short runs of real nodes, byte for byte, so that the shortcuts are what is tested.
 fn excerpts() -> Vec<String> {
