@@ -1,4 +1,5 @@
 //! The real `axsnap` binary.
 
+mod files;
 mod live;
 mod proxy;
