@@ -79,12 +79,14 @@ impl Pair {
         let open = Action::Open { url };
         succeed(&mut self.bare, &open)?;
         succeed(&mut self.proxied, &open)?;
-        // Through the proxy, the server's own snapshot tool gives the changes, or else the page.
+        let requests = self.bare.tool().requests(&Action::Snapshot);
+        let snapshot =
+            requests.and_then(|mut requests| requests.pop()).context("no snapshot tool")?;
         let whole = succeed(&mut self.bare, &Action::Snapshot)?;
-        let shrunk = succeed(&mut self.proxied, &Action::Changes)?;
+        let shrunk = self.proxied.call(snapshot.clone())?.text;
         for _ in 0..repetitions {
             succeed(&mut self.bare, &Action::Snapshot)?;
-            succeed(&mut self.proxied, &Action::Changes)?;
+            self.proxied.call(snapshot.clone())?;
         }
         let (sections, everything) = self.open_everything(&shrunk)?;
         self.check_refs(&whole, &everything)?;

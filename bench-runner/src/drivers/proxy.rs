@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::mcp::McpServer;
 use super::{
-    Action, Connection, Element, Request, Setup, Style, Tool, Workspace, axsnap, chrome_devtools,
-    playwright_mcp,
+    Action, Connection, Element, Request, Setup, Style, Term, Tool, Workspace, axsnap,
+    chrome_devtools, playwright_mcp,
 };
 
 /// Where, in the workspace, a logged proxy writes.
@@ -61,10 +61,10 @@ impl Tool for Proxied {
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         let detail = |arguments: Value| Some(vec![Request::tool("snapshot_detail", arguments)]);
         match *action {
-            Action::Snapshot => detail(json!({})),
+            // Ranked matches do not say which links come first.
+            Action::Snapshot | Action::Search { terms: [Term::LinkTo(_)], .. } => detail(json!({})),
             Action::Find(query) => detail(json!({"query": query})),
             Action::Search { terms, .. } => detail(json!({"query": axsnap::query(terms)})),
-            Action::Changes => self.server.requests(&Action::Snapshot),
             _ => {
                 // An action that can bring a snapshot with it then says what it changed.
                 let snapshot = self.server.requests(&Action::Snapshot)?.pop()?;

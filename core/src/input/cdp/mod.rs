@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::limits::Limits;
 
 pub(super) enum Found {
-    Nodes(Reply),
+    Nodes(Box<Reply>),
     /// An object with an `axsnap` key, which was left unread.
     Stored,
     /// What agent-browser prints with `--json`.
@@ -30,7 +30,7 @@ pub(super) enum Found {
 pub(crate) fn read_reply(json: &str, limits: &Limits) -> Result<Reply> {
     limits.check_bytes(json.len())?;
     match scan(json, limits)? {
-        Found::Nodes(reply) => Ok(reply),
+        Found::Nodes(reply) => Ok(*reply),
         _ => Err(refusal("the input is not a CDP reply")),
     }
 }
@@ -146,7 +146,7 @@ impl Envelope {
     fn into_found(self) -> Result<Found> {
         let cause = match self {
             Self { reply: Some(reply), .. } if reply.is_accessibility() => {
-                return Ok(Found::Nodes(reply));
+                return Ok(Found::Nodes(reply.into()));
             }
             Self { snapshot: Some(text), url, .. } => return Ok(Found::Snapshot { text, url }),
             Self { reply: Some(_), .. } => {

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::lines::{self, Lines, MALFORMED, Read, Unsure};
-use crate::tree::{Node, Role};
+use super::shape::{self, Spacing};
+use crate::tree::{Node, Role, Tree};
 
 const HEADING: &str = "## Latest page snapshot\n";
 const SELECTION_MARK: &str = " [selected in the DevTools Elements panel]";
@@ -60,7 +61,7 @@ fn uid(text: &str) -> Option<(&str, &str)> {
     Some(rest.split_at(length)).filter(|(uid, _)| uid.contains('_'))
 }
 
-pub(super) fn read<'a>(body: &'a str, lines: &mut Lines<'_>) -> Read<'a> {
+pub(super) fn read<'a>(body: &'a str, mut lines: Lines<'_>) -> Read<'a, Tree> {
     let mut physical = body.split('\n');
     let mut first = physical.next().unwrap_or_default();
     let mut previous = first;
@@ -70,12 +71,19 @@ pub(super) fn read<'a>(body: &'a str, lines: &mut Lines<'_>) -> Read<'a> {
                 && (uid(item).is_some() || (is_generated(item) && ends_entry(previous, first)))
         });
         if starts_entry {
-            entry(&body[lines::offset_in(body, first)..lines::offset_in(body, line) - 1], lines)?;
+            entry(
+                &body[lines::offset_in(body, first)..lines::offset_in(body, line) - 1],
+                &mut lines,
+            )?;
             first = line;
         }
         previous = line;
     }
-    entry(&body[lines::offset_in(body, first)..], lines)
+    entry(&body[lines::offset_in(body, first)..], &mut lines)?;
+    let tree = lines.finish();
+    // Only a verbose snapshot has ignored nodes, and it has every block too.
+    let is_verbose = tree.nodes.iter().any(|node| node.role == Role::None);
+    Ok(shape::complete(tree, if is_verbose { Spacing::Kept } else { Spacing::Flattened }))
 }
 
 fn entry<'a>(entry: &'a str, lines: &mut Lines<'_>) -> Read<'a> {

@@ -16,14 +16,21 @@ const CLOSING: &str = "\n```";
 /// For `axsnap proxy`, and no part of the stable API.
 #[doc(hidden)]
 pub fn snapshot_range(reply: &str) -> Option<Range<usize>> {
+    if is_bare_list(reply) {
+        return Some(0..reply.len());
+    }
     if let Some(body) = devtools::body(reply) {
         return Some(body);
     }
     match &fenced_snapshots(reply).ok()?[..] {
         [only] => Some(only.clone()),
-        [] => reply.starts_with("- ").then_some(0..reply.len()),
         _ => None,
     }
+}
+
+/// Asked first, since a raw value in such a list could pose as another tool's section.
+pub(super) fn is_bare_list(text: &str) -> bool {
+    text.trim_start_matches('\n').starts_with("- ")
 }
 
 /// The snapshots in one or more of Playwright's replies.
