@@ -56,7 +56,6 @@ impl Tool for AgentBrowser {
             Action::Open { url } => call(&["open", url]),
             Action::Click { target } => call(&["click", &at(target)]),
             Action::Snapshot => call(&["snapshot"]),
-            Action::Changes => call(&["snapshot", "--delta"]),
             Action::Search { terms: [Term::Text(text)], .. } => call(&["read", "--filter", text]),
             Action::Search { terms: [Term::LinkTo(_)], most } => {
                 call(&["snapshot", "-i", LIMIT, &(most * CHARACTERS_AN_ITEM).to_string()])

@@ -79,8 +79,6 @@ impl Tool for Axsnap {
             }
             Action::Press(key) => ("press", vec![("key", json!(key))]),
             Action::WaitFor(text) => ("wait", vec![("text", json!(text))]),
-            // Every action replies with its changes.
-            Action::Changes => return None,
         };
         arguments.retain(|(_, value)| !value.is_null());
         Some(vec![match self {

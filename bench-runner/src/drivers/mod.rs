@@ -169,8 +169,6 @@ pub enum Action<'a> {
     /// The whole page, text included.
     Snapshot,
     Find(&'a str),
-    /// What changed since the last look.
-    Changes,
     /// Pairs of target and text; `submit` presses Enter in the last.
     Fill {
         fields: &'a [(&'a str, &'a str)],

@@ -68,7 +68,7 @@ impl Tool for PlaywrightCli {
                 return Some(commands.iter().map(|words| Request::command(words)).collect());
             }
             Action::Press(key) => vec!["press", key],
-            Action::Changes | Action::WaitFor(_) => return None,
+            Action::WaitFor(_) => return None,
         })])
     }
 
