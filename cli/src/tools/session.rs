@@ -177,7 +177,15 @@ impl Session {
 
     /// What came instead of the expected, such as an error message, is worth more than no match.
     fn matches_or_changes(&mut self, page: Snapshot, query: String) -> Result<View> {
-        let found = self.views.find(page.clone(), query, false, None)?;
+        let pattern = query.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+        let pattern = pattern.filter(|pattern| !pattern.is_empty());
+        let found = (self.views.find(
+            page.clone(),
+            pattern.unwrap_or(&query).to_owned(),
+            pattern.is_some(),
+            None,
+        ))
+        .context("the action was made, but find failed")?;
         if found.matches().is_empty() {
             let changes = self.views.changes(page)?;
             if changes.kind() != ViewKind::Unchanged {

@@ -64,7 +64,7 @@ pub const TOOLS: [Tool; 12] = [
             optional(
                 "find",
                 Kind::Text,
-                "On any action: reply with only the matches for this query",
+                "On any action: reply with only the matches for these keywords, or for a /regex/ in page order",
             ),
         ],
     ),

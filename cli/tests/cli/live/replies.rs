@@ -77,6 +77,9 @@ fn with_find_an_action_replies_with_the_matches() {
     assert!(tokens(&changes) < 80);
     has(&mcp.call("click", and(at(&found, "Bell"), "find", "lantern 77")), "number 77");
     has(&mcp.call("click", and(at(&found, "Bell"), "find", "zeppelin")), "RangRangRang");
+    let ordered = mcp.call("scroll", json!({ "find": r"/number 1\d7 /" }));
+    assert!(ordered.find("number 107").unwrap() < ordered.find("number 117").unwrap());
+    lacks(&ordered, "number 17 ");
     let part = mcp.call("find", json!({ "query": "Part 5", "role": "heading" }));
     let section = mcp.call("snapshot", at(&part, "Part 5 "));
     has(&section, "Entry 5 ");

@@ -63,10 +63,7 @@ fn the_shell_and_mcp_give_the_same_bytes() {
     let [name, gift, log] = ["Name", "Gift", "Log"].map(|name| reference(&page, name));
     let form = and(fields(&page, &[("Gift", "true"), ("Name", "a=b c")]), "submit", true);
     let calls = [
-        (
-            vec!["fill", &format!("{gift}=true"), &format!("{name}=a=b c"), "--submit"].join("\n"),
-            form,
-        ),
+        (["fill", &format!("{gift}=true"), &format!("{name}=a=b c"), "--submit"].join("\n"), form),
         ("dialog\ntrue".into(), json!({ "accept": true })),
         (format!("click\n{gift}\n--find\ngift"), and(at(&page, "Gift"), "find", "gift")),
         (format!("press\nSpace\n--ref\n{gift}"), and(at(&page, "Gift"), "key", "Space")),
