@@ -22,3 +22,16 @@ need_browser() {
   AXSNAP_BROWSER=$(command -v chromium || command -v google-chrome)
   export AXSNAP_BROWSER
 }
+
+# conda_install FOLDER PACKAGE...: installs once under $AXSNAP_TOOLS, and puts the programs first on PATH.
+conda_install() {
+  local prefix=$AXSNAP_TOOLS/$1
+  shift
+  if [ ! -f "$prefix/complete" ]; then
+    has micromamba || return 1
+    rm -rf "$prefix"
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 || return 1
+    touch "$prefix/complete"
+  fi
+  PATH=$prefix/bin:$PATH
+}

@@ -7,19 +7,6 @@ CONDA_RUST=1.96.0
 
 has_wasm_target() { [ -d "$(rustc --print target-libdir --target "$WASM_TARGET" 2>/dev/null)" ]; }
 
-# conda_install FOLDER PACKAGE...: installs once under $AXSNAP_TOOLS, and puts the programs first on PATH.
-conda_install() {
-  local prefix=$AXSNAP_TOOLS/$1
-  shift
-  if [ ! -f "$prefix/complete" ]; then
-    has micromamba || return 1
-    rm -rf "$prefix"
-    micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 || return 1
-    touch "$prefix/complete"
-  fi
-  PATH=$prefix/bin:$PATH
-}
-
 # cargo_install CRATE VERSION PROGRAM: unoptimised, since the program runs for seconds and compiles for minutes.
 cargo_install() {
   local root=$AXSNAP_TOOLS/$1-$2
