@@ -1,0 +1,167 @@
+"""One distilled page, and the ways to look at it."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias, Union
+
+from axsnap import _engine
+from axsnap._data import Element, Encoding, Format, Stats, View, abridged, view_of
+from axsnap._errors import InvalidInputError
+
+Input: TypeAlias = Union[
+    str, bytes, bytearray, memoryview, dict[str, Any], list[Any], os.PathLike[str], "Snapshot"
+]
+
+
+def options_in(arguments: dict[str, object]) -> dict[str, object]:
+    """Pick the options from a method's `locals()`, so that its signature is their one list."""
+    positional = ("self", "input", "later", "query")
+    return {name: value for name, value in arguments.items() if name not in positional}
+
+
+class Snapshot:
+    """A page at one moment, distilled. It is immutable, safe to share among threads, and pickles.
+
+    Every view takes these options:
+
+    - `format`: the output's syntax.
+    - `urls`: print every link's target.
+    - `max_tokens`: a hard cap on the whole output. `None` is the view's default.
+    - `encoding`: how tokens are counted.
+    - `cursor`: continue a view that its budget cut.
+    """
+
+    __slots__ = ("__weakref__", "_page")
+
+    def __init__(self, page: _engine.Snapshot, /) -> None:
+        if not isinstance(page, _engine.Snapshot):
+            raise TypeError("make a snapshot with Snapshot.parse(input)")
+        self._page = page
+
+    @staticmethod
+    def parse(
+        input: Input,
+        *,
+        max_bytes: int | None = None,
+        max_nodes: int | None = None,
+        max_depth: int | None = None,
+    ) -> "Snapshot":
+        """Read a result of `Accessibility.getFullAXTree`, a capture file or another tool's text.
+
+        A `str` is the content itself; to read a file, pass a `pathlib.Path`. The limits are
+        256 MiB, 2 million nodes and 4,096 levels by default.
+        """
+        limits = options_in(locals())
+        if isinstance(input, Snapshot):
+            return input
+        if isinstance(input, bytearray | memoryview):
+            # Another thread could change these while the GIL is released.
+            input = bytes(input)
+        try:
+            return Snapshot(_engine.Snapshot.parse(input, limits))
+        except InvalidInputError as error:
+            if isinstance(input, str) and os.path.isfile(input):
+                error.add_note(f"To read that file, pass pathlib.Path({input!r}).")
+            raise
+
+    @property
+    def title(self) -> str:
+        """The page's title."""
+        return self._page.title()
+
+    @property
+    def url(self) -> str:
+        """The page's address, or an empty string if the input has none."""
+        return self._page.url()
+
+    @property
+    def stats(self) -> Stats:
+        """Counts of nodes and refs."""
+        return Stats(*self._page.stats())
+
+    def render(
+        self,
+        *,
+        ref: str | None = None,
+        interactive: bool = False,
+        depth: int | None = None,
+        format: Format = "compact",
+        urls: bool = False,
+        max_tokens: int | None = None,
+        encoding: Encoding = "o200k",
+        cursor: str | None = None,
+    ) -> View:
+        """Show the whole page, with no budget by default.
+
+        `ref` shows only what lies behind it, and a heading's opens its section. `interactive`
+        shows only controls and alerts. `depth` shows that many levels of blocks.
+        """
+        return view_of(self._page.render(options_in(locals())), encoding)
+
+    def outline(
+        self,
+        *,
+        format: Format = "compact",
+        urls: bool = False,
+        max_tokens: int | None = None,
+        encoding: Encoding = "o200k",
+        cursor: str | None = None,
+    ) -> View:
+        """Show a table of contents with each entry's ref and size, in 1,000 tokens by default."""
+        return view_of(self._page.outline(options_in(locals())), encoding)
+
+    def find(
+        self,
+        query: str,
+        *,
+        regex: bool = False,
+        role: str | None = None,
+        format: Format = "compact",
+        urls: bool = False,
+        max_tokens: int | None = None,
+        encoding: Encoding = "o200k",
+        cursor: str | None = None,
+    ) -> View:
+        """Show the best matches for an exact string or a plain question, in 300 tokens by default.
+
+        `regex` reads the query as a regular expression. `role` keeps only matches in elements of
+        that role. No match is not an error: the view says so, and its `matches` are empty.
+        """
+        return view_of(self._page.find(query, options_in(locals())), encoding)
+
+    def diff(
+        self,
+        later: Input,
+        *,
+        format: Format = "compact",
+        urls: bool = False,
+        max_tokens: int | None = None,
+        encoding: Encoding = "o200k",
+        cursor: str | None = None,
+    ) -> View:
+        """Show what changed from this page to a later one, with the later one's refs."""
+        return view_of(self._page.diff(Snapshot.parse(later)._page, options_in(locals())), encoding)
+
+    def resolve(self, ref: str) -> Element:
+        """Map a ref such as `e12` to its element, or raise a `RefError`."""
+        return Element(*self._page.resolve(ref))
+
+    def to_bytes(self) -> bytes:
+        """Save the snapshot in a versioned form that `parse` reads back, with the same refs."""
+        return self._page.to_bytes()
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Snapshot"], tuple[bytes]]:
+        return Snapshot._unpickle, (self.to_bytes(),)
+
+    @staticmethod
+    def _unpickle(saved: bytes) -> "Snapshot":
+        # It passed its limits once, and those may have been raised.
+        most = sys.maxsize
+        return Snapshot.parse(saved, max_bytes=most, max_nodes=most, max_depth=most)
+
+    def __repr__(self) -> str:
+        return f"<Snapshot {abridged(self.title)} url={abridged(self.url)} refs={self.stats.refs}>"
+
+
+Snapshot._unpickle.__module__ = "axsnap"

@@ -1,0 +1,137 @@
+"""A browser-use session whose page state is axsnap's, and whose indexes are axsnap's refs."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from browser_use import BrowserSession
+from browser_use.browser.views import BrowserStateSummary
+from browser_use.dom.views import EnhancedDOMTreeNode, SerializedDOMState
+from pydantic import PrivateAttr
+
+from axsnap._errors import AxsnapError, CaptureFailedError
+from axsnap._live import AttachOptions, LivePage, Reading
+from axsnap._observer import Observer
+from axsnap._snapshot import Snapshot
+from axsnap.browser_use._nodes import NodeKey, lone_node, nodes_under
+
+# browser-use's system prompt describes its own syntax, so the state says how this one differs.
+LEGEND = "An element's index is the number in its ref: e12 is index 12. No need to scroll to it."
+OUTLINE_ADVICE = "This is an outline of a long page: use find, or expand an index."
+REF = re.compile(r"\(e(\d+)\)")
+
+
+@dataclass
+class _State(SerializedDOMState):
+    text: str
+
+    def llm_representation(self, include_attributes: list[str] | None = None) -> str:  # noqa: ARG002 - browser-use passes it by name
+        return self.text
+
+
+class AxsnapSession(BrowserSession):
+    """A `BrowserSession` that shows the agent the whole page, or its outline if that is too long.
+
+    It takes `BrowserSession`'s arguments, and `max_tokens` (4,000 by default), `urls` and
+    `encoding` for the page state.
+    """
+
+    # One observer for all tabs, so that an index is never reused.
+    _observer: Observer = PrivateAttr()
+    _pages: dict[str, LivePage] = PrivateAttr(default_factory=dict)
+    _nodes: dict[NodeKey, EnhancedDOMTreeNode] = PrivateAttr(default_factory=dict)
+    _turn: asyncio.Lock = PrivateAttr(default_factory=asyncio.Lock)
+
+    def __init__(self, **options: Any) -> None:
+        own = {name: options.pop(name, None) for name in ("max_tokens", "urls")}
+        observer = Observer(**own, encoding=options.pop("encoding", "o200k"))
+        super().__init__(**options)
+        self._observer = observer
+
+    async def snapshot(self) -> Snapshot:
+        """Read the current tab, with the refs that the agent sees."""
+        async with self._turn:
+            _, page = await self._track()
+            return page
+
+    async def get_browser_state_summary(
+        self,
+        include_screenshot: bool = True,
+        cached: bool = False,
+        include_recent_events: bool = False,
+    ) -> BrowserStateSummary:
+        """Get browser-use's summary, with axsnap's text and indexes in place of its own."""
+        summary = await super().get_browser_state_summary(
+            include_screenshot, cached, include_recent_events
+        )
+        if isinstance(summary.dom_state, _State):
+            return summary
+        async with self._turn:
+            self._nodes = nodes_under(self._dom_watchdog and self._dom_watchdog.enhanced_dom_tree)
+            try:
+                text, by_index = await self._describe()
+            except AxsnapError as error:
+                # Not browser-use's own state: its indexes would be taken for refs.
+                text, by_index = f"The page cannot be read: {error}", {}
+        summary.dom_state = _State(summary.dom_state._root, by_index, text)
+        self.update_cached_selector_map(by_index)
+        return summary
+
+    async def get_dom_element_by_index(self, index: int) -> EnhancedDOMTreeNode | None:
+        """Get the element with that ref now, or `None` if the ref has ended."""
+        async with self._turn:
+            try:
+                tab, page = await self._track()
+                key = self._key(tab, page, index)
+                if key in self._nodes:
+                    return self._nodes[key]
+                target, backend_node_id = key
+                session = await self.get_or_create_cdp_session(target, focus=False)
+                described = await session.cdp_client.send.DOM.describeNode(
+                    {"backendNodeId": backend_node_id}, session.session_id
+                )
+            except LookupError:
+                return None
+            frame = page.resolve(f"e{index}").frame_id
+            return lone_node(described["node"], target, session.session_id, frame)
+
+    async def _describe(self) -> tuple[str, dict[int, EnhancedDOMTreeNode]]:
+        tab, page = await self._track()
+        by_index = {}
+        for index in map(int, REF.findall(page.render().text)):
+            with suppress(KeyError, CaptureFailedError):
+                by_index[index] = self._nodes[self._key(tab, page, index)]
+        # Never a diff: the prompt holds only the latest state.
+        view = self._observer.show()
+        advice = [OUTLINE_ADVICE] if view.kind == "outline" else []
+        return "\n".join([LEGEND, *advice, view.text]), by_index
+
+    async def _track(self) -> tuple[str, Snapshot]:
+        tab = self.agent_focus_target_id
+        if tab is None:
+            raise CaptureFailedError("no tab is open; start the session first")
+        open_tabs = {target.target_id for target in self.get_page_targets()}
+        self._pages = {target: page for target, page in self._pages.items() if target in open_tabs}
+        if tab not in self._pages:
+            self._pages[tab] = LivePage(partial(self._send, tab), Reading(AttachOptions()))
+        return tab, self._observer.track(await self._pages[tab].snapshot())
+
+    def _key(self, tab: str, page: Snapshot, index: int) -> NodeKey:
+        target, backend_node_id = self._pages[tab].route(page.resolve(f"e{index}"))[-1]
+        return target or tab, backend_node_id
+
+    async def _send(
+        self, tab: str, target: str | None, method: str, params: dict[str, Any], seconds: float
+    ) -> dict[str, Any]:
+        # Taken from the pool without waiting, so that a batch stays in order.
+        sessions = self.session_manager and self.session_manager.get_all_sessions_for_target(
+            target or tab
+        )
+        if not sessions:
+            raise CaptureFailedError(f"browser-use has no session for the target {target or tab}")
+        session = min(sessions, key=lambda each: each.session_id)
+        async with asyncio.timeout(seconds):
+            return await session.cdp_client.send_raw(method, params, session.session_id)

@@ -1,0 +1,156 @@
+import asyncio
+
+import pytest
+from playwright.async_api import async_playwright
+from playwright.sync_api import CDPSession, sync_playwright
+
+import axsnap
+from axsnap.playwright import attach, attach_async
+from support import BROWSER, BROWSER_ARGUMENTS, PATIENCE, ref_of
+
+LAUNCH = {"executable_path": BROWSER, "args": BROWSER_ARGUMENTS, "timeout": PATIENCE * 1000}
+LONG_PAGE = "bindings-python/tests/pages/long.html"
+
+
+@pytest.fixture(autouse=True)
+def _patient_frames(monkeypatch):
+    monkeypatch.setattr("axsnap._live.FRAME_TIMEOUT", PATIENCE)
+
+
+class TestSync:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def browser():
+        with sync_playwright() as playwright:
+            yield playwright.chromium.launch(**LAUNCH)
+
+    @pytest.fixture
+    def page(self, browser):
+        with browser.new_page() as page:
+            page.set_default_timeout(PATIENCE * 1000)
+            yield page
+
+    @pytest.fixture
+    def tab(self, page):
+        with attach(page, timeout=PATIENCE) as tab:
+            yield tab
+
+    def test_observe_act_and_see_the_difference(self, page, tab, site):
+        page.goto(f"{site}/examples/seeds.html")
+        first = tab.observe()
+        assert (first.kind, tab.observe().kind) == ("snapshot", "unchanged")
+        tab.element(ref_of("Add", first)).click()
+        change = tab.observe()
+        assert change.kind == "diff"
+        assert "Runner beans added" in change.text
+        assert tab.find("postcode", role="textbox").matches[0].ref == ref_of("Postcode", first)
+        assert tab.show().text == tab.snapshot().render().text
+        assert "Runner beans added" in axsnap.Snapshot.parse(tab.capture()).render().text
+
+    @pytest.mark.parametrize(
+        ("case", "name", "outcome"),
+        [
+            ("iframe-same-process", "Book table", "Table booked"),
+            ("iframe-out-of-process", "Apply voucher", "Voucher applied"),
+        ],
+    )
+    def test_elements_in_frames(self, page, tab, site, case, name, outcome):
+        # Twice, since a navigation replaces the frame and its session.
+        for _ in range(2):
+            page.goto(f"{site}/fixtures/cases/{case}.html")
+            element = tab.element(ref_of(name, tab.show()))
+            assert element.owner_frame() == page.frames[1]
+            element.click()
+            assert outcome in tab.observe().text
+
+    def test_elements_in_closed_shadow_roots_leave_no_trace(self, page, tab):
+        page.set_content("<div id=host></div>")
+        page.evaluate("host.attachShadow({mode: 'closed'}).innerHTML = '<button>Inside</button>'")
+        assert tab.element(ref_of("Inside", tab.observe())).text_content() == "Inside"
+        assert "axsnap-" not in page.evaluate("Object.getOwnPropertyNames(window).join()")
+
+    def test_an_ended_ref_reaches_no_element(self, page, tab, site):
+        page.goto(f"{site}/examples/seeds.html")
+        view = tab.observe()
+        page.evaluate("place.remove()")
+        with pytest.raises(axsnap.StaleRefError):
+            tab.element(ref_of("Place order", view))
+        page.reload()
+        with pytest.raises(axsnap.StaleRefError):
+            tab.element(ref_of("Add", view))
+        with pytest.raises(axsnap.UnknownRefError):
+            tab.element("e9999")
+
+    def test_a_large_page_is_reread_only_where_it_changed(self, page, tab, site, monkeypatch):
+        page.goto(f"{site}/{LONG_PAGE}")
+        assert tab.observe().kind == "outline"
+        methods, send = [], CDPSession.send
+
+        def record(self, method, params, **options):
+            methods.append((method, self is tab._tab._sessions._main))
+            return send(self, method, params, **options)
+
+        monkeypatch.setattr(CDPSession, "send", record)
+        page.evaluate("outcome.textContent = 'Under review.'")
+        assert "Under review" in tab.observe().text
+        assert methods
+        assert ("Accessibility.getFullAXTree", True) not in methods
+
+    def test_a_blocked_page_times_out_and_recovers(self, page, tab):
+        page.set_content("<button>Ready</button>")
+        hasty = attach(page, timeout=0.5)
+        with page.expect_event("dialog") as opened:
+            page.on("dialog", lambda _: None)
+            page.evaluate("setTimeout(() => alert('Wait'))")
+        with pytest.raises(axsnap.CaptureFailedError, match="in time"):
+            hasty.observe()
+        opened.value.accept()
+        assert "Ready" in tab.observe().text
+
+    def test_a_hung_frame_does_not_hide_the_page(self, page, tab, site, monkeypatch):
+        page.goto(f"{site}/fixtures/cases/iframe-out-of-process.html")
+        held = []
+        page.route("**/never", lambda route: held.append(route))
+        hang = "const call = new XMLHttpRequest(); call.open('GET', '/never', false); call.send()"
+        page.frames[1].evaluate(f"setTimeout(() => {{ {hang} }})")
+        while not held:
+            page.wait_for_timeout(20)
+        monkeypatch.setattr("axsnap._live.FRAME_TIMEOUT", 0.2)
+        text = tab.observe().text
+        held[0].abort()
+        assert "After the frame" in text
+        assert "unreadable" in text
+
+    def test_mistakes_are_named(self, page, tab):
+        with pytest.raises(axsnap.InvalidArgumentError, match="timeout"):
+            attach(page, timeout=0)
+        with pytest.raises(TypeError, match="max_token"):
+            attach(page, max_token=5)
+        page.set_content("<p>One<p>Two<p>Three")
+        with pytest.raises(axsnap.LimitExceededError):
+            attach(page, max_nodes=2, timeout=PATIENCE).observe()
+        page.close()
+        with pytest.raises(axsnap.CaptureFailedError, match="closed"):
+            tab.observe()
+        with pytest.raises(axsnap.CaptureFailedError, match="open page"):
+            attach(page)
+
+
+def test_async_calls_take_turns_and_survive_cancelling(site):
+    async def main():
+        async with async_playwright() as playwright:
+            page = await (await playwright.chromium.launch(**LAUNCH)).new_page()
+            page.set_default_timeout(PATIENCE * 1000)
+            await page.goto(f"{site}/fixtures/cases/iframe-out-of-process.html")
+            with pytest.raises(TypeError, match="attach_async"):
+                attach(page)
+            async with await attach_async(page, timeout=PATIENCE) as tab:
+                cancelled = asyncio.create_task(tab.observe())
+                await asyncio.sleep(0)
+                cancelled.cancel()
+                views = await asyncio.gather(tab.observe(), tab.observe())
+                assert [view.kind for view in views] == ["snapshot", "unchanged"]
+                await (await tab.element(ref_of("Voucher code", views[0]))).fill("SPRING")
+                assert "SPRING" in (await tab.observe()).text
+
+    asyncio.run(main())
