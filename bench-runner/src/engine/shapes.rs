@@ -79,9 +79,12 @@ pub fn bare(count: usize) -> Vec<u8> {
     writer.finish()
 }
 
+/// From a whole CDP message, its result, or the bare array.
 fn nodes(capture: &[u8]) -> Option<Vec<Value>> {
     let mut capture: Value = serde_json::from_slice(capture).ok()?;
-    let nodes = std::mem::take(capture.get_mut("nodes")?.as_array_mut()?);
+    let place =
+        ["/result/nodes", "/nodes", ""].into_iter().find(|at| capture.pointer(at).is_some())?;
+    let nodes = std::mem::take(capture.pointer_mut(place)?.as_array_mut()?);
     nodes.iter().all(|node| node["nodeId"].is_string()).then_some(nodes)
 }
 
