@@ -66,7 +66,7 @@ impl Tool for Axsnap {
             Action::Find(query) => ("find", vec![("query", json!(query))]),
             // Only the matches of a pattern come in the page's order.
             Action::Search { terms: [Term::LinkTo(site)], .. } => {
-                ("find", vec![("query", json!(format!("/{}/", regex::escape(site))))])
+                ("find", vec![("query", json!(regex::escape(site))), ("regex", json!(true))])
             }
             Action::Search { terms, .. } => ("find", vec![("query", json!(query(terms)))]),
             Action::Fill { fields, submit } => {
@@ -93,17 +93,24 @@ impl Tool for Axsnap {
             ("fill", "click") => Some("click"),
             _ => None,
         };
+        let value = |operand: &str, is_regex: bool| match is_regex {
+            true => format!("/{operand}/"),
+            false => operand.to_owned(),
+        };
         match (first, second) {
             (Request::Tool { name, arguments }, Request::Tool { name: next, arguments: more }) => {
                 let option =
                     option(name.strip_prefix("browser_")?, next.strip_prefix("browser_")?)?;
                 let mut arguments = arguments.clone();
-                arguments[option] = more.get("query").or(more.get("ref"))?.clone();
+                let operand = more.get("query").or(more.get("ref"))?.as_str()?;
+                arguments[option] = json!(value(operand, more["regex"] == true));
                 Some(Request::tool(name, arguments))
             }
             (Request::Command(words), Request::Command(more)) => {
                 let option = format!("--{}", option(&words[0], &more[0])?);
-                Some(Request::Command([words, &[option][..], &more[1..]].concat()))
+                Some(Request::Command(
+                    [words, &[option, value(&more[1], more.len() > 2)][..]].concat(),
+                ))
             }
             _ => None,
         }
