@@ -2,4 +2,7 @@
 
 mod engine;
 mod four_way;
+mod model;
+mod scripted_model;
 mod support;
+mod tasks;
