@@ -7,6 +7,7 @@ mod four_way;
 mod html;
 mod http;
 mod install;
+mod live;
 mod machine;
 mod output;
 mod proxy;
@@ -45,6 +46,8 @@ enum Command {
     Tasks(tasks::Arguments),
     /// Compare each real MCP server's snapshots with and without `axsnap proxy`
     Proxy(proxy::Arguments),
+    /// Time a first snapshot, a click and a search on one large page, beside the peers
+    Live(live::Arguments),
     /// Name the suites, tasks and drivers
     List,
     /// Install the pinned peers under $AXSNAP_TOOLS ahead of a run
@@ -75,6 +78,7 @@ fn run(command: Command) -> Result<()> {
         Command::Engine(arguments) => engine::run(&arguments),
         Command::Tasks(arguments) => tasks::run(&arguments),
         Command::Proxy(arguments) => proxy::run(&arguments),
+        Command::Live(arguments) => live::run(&arguments),
         Command::List => tasks::list(),
         Command::Install => {
             drivers::TOOLS.iter().chain(four_way::states::ALL).try_for_each(|tool| tool.install())

@@ -15,13 +15,18 @@ globalThis.startEdits = (seed) => {
   const touched = [];
   /** Often returns to an element that was edited before, so that edits meet and are undone. */
   const any = (selector = "*") => {
-    const fits = (element) => element.isConnected && element.matches(`:is(${selector}):not(script, style)`);
+    const fits = (element) =>
+      element.isConnected && element.matches(`:is(${selector}):not(script, style)`);
     const again = touched.filter(fits);
-    const element = pick(again.length && below(3) === 0 ? again : within(document.body).filter(fits));
+    const element = pick(
+      again.length && below(3) === 0 ? again : within(document.body).filter(fits),
+    );
     if (element) touched.push(element);
     return element;
   };
-  const words = () => pick(["plain", " padded ", "two words", " ", "", "tail ", "\n  indented"]) + pick(["", below(99)]);
+  const words = () =>
+    pick(["plain", " padded ", "two words", " ", "", "tail ", "\n  indented"]) +
+    pick(["", below(99)]);
   const idOf = (element) => (element.id ||= `id${below(1e6)}`);
   const toggle = (element, name, value) =>
     element.hasAttribute(name) ? element.removeAttribute(name) : element.setAttribute(name, value);
@@ -40,7 +45,10 @@ globalThis.startEdits = (seed) => {
       `<q>Quoted</q>`,
     ]);
   const styles = [
-    ...["none", "block", "inline", "inline-block", "flex", "contents", "list-item"].map((value) => ["display", value]),
+    ...["none", "block", "inline", "inline-block", "flex", "contents", "list-item"].map((value) => [
+      "display",
+      value,
+    ]),
     ["visibility", "hidden"],
     ["cursor", "pointer"],
     ["white-space", "pre"],
@@ -81,25 +89,29 @@ globalThis.startEdits = (seed) => {
       if (texts.length) pick(texts).data = words();
       else element.append(words());
     },
-    insert: (element) => element.parentElement && element.insertAdjacentHTML(pick(places), markup()),
+    insert: (element) =>
+      element.parentElement && element.insertAdjacentHTML(pick(places), markup()),
     portal: () => document.body.insertAdjacentHTML("beforeend", markup()),
     remove: (element) => element.querySelectorAll("*").length < 80 && element.remove(),
     rerender: (element) => element.replaceWith(element.cloneNode(true)),
     move(element) {
       const place = any();
-      if (place.getRootNode() === element.getRootNode() && !element.contains(place)) place.after(element);
+      if (place.getRootNode() === element.getRootNode() && !element.contains(place))
+        place.after(element);
     },
     attribute: (element) => toggle(element, ...pick(attributes)),
     style(element) {
       if (element.style.length) element.removeAttribute("style");
       else element.style.setProperty(...pick(styles));
     },
-    className: (element) => element.classList.toggle(pick(["gone", "veiled", "loud", "hand", "flat", "row", "star"])),
+    className: (element) =>
+      element.classList.toggle(pick(["gone", "veiled", "loud", "hand", "flat", "row", "star"])),
     rule(element) {
       const selector = `#${CSS.escape(idOf(element))}`;
       if (sheet.cssRules.length > 2) sheet.deleteRule(0);
       else if (below(3) === 0) sheet.insertRule(`${selector}::after { content: "generated" }`);
-      else sheet.insertRule(`${selector}${pick(["", " > *", " + *"])} { ${pick(styles).join(":")} }`);
+      else
+        sheet.insertRule(`${selector}${pick(["", " > *", " + *"])} { ${pick(styles).join(":")} }`);
     },
     relate(element) {
       toggle(element, pick(["aria-labelledby", "aria-describedby", "aria-owns"]), idOf(any()));
@@ -114,7 +126,8 @@ globalThis.startEdits = (seed) => {
       else field.value = field.type === "date" ? "2031-03-09" : words();
     },
     focus: () => any("a, button, input, [tabindex]")?.focus(),
-    disclose: () => any("details, [popover], dialog")?.[pick(["togglePopover", "show", "close", "click"])]?.(),
+    disclose: () =>
+      any("details, [popover], dialog")?.[pick(["togglePopover", "show", "close", "click"])]?.(),
     hash(element) {
       location.hash = idOf(element);
     },
@@ -123,10 +136,20 @@ globalThis.startEdits = (seed) => {
       document.title = words();
     },
   };
-  const targets = "a, button, input:not([type=file]), label, summary, textarea, x-switch, span, [onclick]";
+  const targets =
+    "a, button, input:not([type=file]), label, summary, textarea, x-switch, span, [onclick]";
 
   globalThis.edit = () => {
-    const kind = pick([...Object.keys(edits), "hover", "click", "click", "type", "text", "insert", "attribute"]);
+    const kind = pick([
+      ...Object.keys(edits),
+      "hover",
+      "click",
+      "click",
+      "type",
+      "text",
+      "insert",
+      "attribute",
+    ]);
     const element = kind in edits ? any() : (any(targets) ?? any());
     const what = `${kind} on ${element.outerHTML.slice(0, 160).toWellFormed()}`;
     if (!(kind in edits)) {

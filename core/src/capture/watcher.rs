@@ -18,10 +18,11 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         include_str!("scripts/sweep.js"),
         include_str!("scripts/watcher.js"),
     ];
-    let lines = modules.iter().flat_map(|module| module.lines()).map(str::trim_start);
-    let code =
-        lines.filter(|line| !["import ", "/*", "*", "//"].iter().any(|s| line.starts_with(s)));
-    let code: Vec<_> = code.map(|line| line.trim_start_matches("export ")).collect();
+    // The modules share one scope here, so their imports and exports go.
+    let code = modules.map(|module| {
+        let body = module.rsplit_once(".js\";").map_or(module, |(_, body)| body);
+        body.replace("\nexport ", "\n")
+    });
     let wanted = json!({ "attributes": ATTRIBUTES, "styles": STYLES });
     format!("(() => {{\n{}\nreturn new Watcher({wanted});\n}})()", code.join("\n"))
 });

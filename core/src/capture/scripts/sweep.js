@@ -2,8 +2,16 @@
 // Comparing results, rather than guessing at causes, catches any selector and any CSSOM edit.
 
 import { walk } from "./flat-tree.js";
-import { countersOf, generatedBy, hasState, layoutOf, markerOf } from "./looks.js";
-import { mayGenerate, paintOf, stateOf } from "./looks.js";
+import {
+  countersOf,
+  generatedBy,
+  hasState,
+  layoutOf,
+  markerOf,
+  mayGenerate,
+  paintOf,
+  stateOf,
+} from "./looks.js";
 
 const LISTS = new Set(["ol", "ul", "menu"]);
 

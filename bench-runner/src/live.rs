@@ -1,0 +1,91 @@
+//! `bench-runner live`: the waits on one large page, from a first snapshot to the result of a click.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::drivers::{self, Action, Driver, Setup, Style};
+use crate::http::{Response, Server};
+use crate::report::{Table, grouped};
+use crate::stats::Summary;
+use crate::{output, runtime};
+
+const BUTTON: &str = "Add a probe";
+/// Each click adds a line that no earlier reply can have held.
+const PROBE: &str = r#"<div><button onclick="const line = document.createElement('p');
+line.textContent = `Probe line ${this.parentNode.children.length}.`; this.after(line)"
+>Add a probe</button></div>"#;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An HTML file, to which a button is added
+    page: PathBuf,
+    /// The drivers to compare
+    #[arg(long, value_delimiter = ',')]
+    #[arg(default_value = "axsnap-mcp,playwright-mcp,chrome-devtools-mcp")]
+    drivers: Vec<String>,
+    /// How often each tool loads the page and clicks
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    reps: u32,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let path = &arguments.page;
+    let html = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let html = [&html, PROBE.as_bytes()].concat();
+    let site = Server::start(move |_| Response::html(html.clone()))?;
+
+    runtime::catch_interrupts()?;
+    let headers = ["Tool", "Load and first snapshot", "Click and its result", "Find, unchanged"];
+    let mut table = Table::new("Median milliseconds (least)", headers);
+    let setup = Setup { style: Style::Cheapest, ..Setup::default() };
+    for id in &arguments.drivers {
+        let mut driver = Driver::start(drivers::named(id)?, &setup)?;
+        let mut columns: [Vec<f64>; 3] = Default::default();
+        // The first round starts the browser, and is not counted.
+        for round in 0..=arguments.reps {
+            let times = measure(&mut driver, &site.url(&format!("/{round}")));
+            for (column, time) in columns.iter_mut().zip(times.context(id.clone())?) {
+                column.extend(time.filter(|_| round > 0));
+            }
+        }
+        let cell = |times| match Summary::of(times) {
+            Some(times) => format!("{} ({})", grouped(times.median), grouped(times.min)),
+            None => String::new(),
+        };
+        table.row([id.clone()].into_iter().chain(columns.map(cell)));
+    }
+    output::print(&table.markdown())
+}
+
+fn measure(driver: &mut Driver, url: &str) -> Result<[Option<f64>; 3]> {
+    driver.take_calls();
+    // axsnap reads the page while navigating, so the two calls are timed together for all.
+    driver.perform(&Action::Open { url })?;
+    let mut seen = driver.perform(&Action::Snapshot)?.text;
+    let first = spent(driver);
+
+    let can_find = driver.supports(&Action::Find(BUTTON));
+    let mut find = None;
+    if can_find {
+        seen = driver.perform(&Action::Find(BUTTON))?.text;
+        find = Some(spent(driver));
+    }
+    let button = driver.elements(&seen).into_iter().find(|element| element.name == BUTTON);
+    let button = button.context("the button was not found")?;
+
+    let result = "Probe line 1.";
+    let mut seen = driver.perform(&Action::Click { target: &button.reference })?.text;
+    if !seen.contains(result) {
+        let look = if can_find { Action::Find("Probe line") } else { Action::Snapshot };
+        seen = driver.perform(&look)?.text;
+    }
+    ensure!(seen.contains(result), "the click's result was not shown: {seen:.200}");
+    Ok([Some(first), Some(spent(driver)), find])
+}
+
+/// The time of the calls since the last look.
+fn spent(driver: &mut Driver) -> f64 {
+    driver.take_calls().iter().map(|call| call.milliseconds).sum()
+}
