@@ -118,8 +118,9 @@ pub(super) fn swept(ticket: Ticket, line: &mut Line<'_>) -> Option<(String, Vec<
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Deep {
-        deep_serialized_value: Value<(Value<String>, Value<Vec<Value<NewNode>>>)>,
+        deep_serialized_value: Value<(Value<String>, NewNodes)>,
     }
+    type NewNodes = Value<Vec<Value<NewNode>>>;
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct NewNode {
