@@ -1,6 +1,7 @@
 // Times both engines beside JSON.parse in one run: `npm run bench -- CAPTURE [ROUNDS]`.
 //
-// The cases take turns, so that a busy machine slows them alike.
+// Times are CPU time and the cases take turns, so a busy machine distorts them little. Run Node with
+// --single-threaded-gc, or the collector's helper threads would count against JSON.parse.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -40,14 +41,19 @@ const results = [...cases].map(([name, run]) => ({
   run,
   times: /** @type {number[]} */ ([]),
 }));
+function cpuTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 // Runs of five, so that collecting one case's garbage is not charged to the next case every time.
 const RUN = 5;
 for (let round = 0; round < Number(rounds); round += RUN) {
   for (const { run, times } of results) {
     for (let repeat = 0; repeat < RUN; repeat++) {
-      const started = performance.now();
+      const started = cpuTime();
       run();
-      times.push(performance.now() - started);
+      times.push(cpuTime() - started);
     }
   }
 }

@@ -4,7 +4,7 @@
 mod convert;
 
 use axsnap::{Encoding, ErrorKind, Limits};
-use napi::bindgen_prelude::{AsyncTask, Buffer, JsError, Unknown};
+use napi::bindgen_prelude::{AsyncTask, Buffer, BufferSlice, JsError, Unknown};
 use napi::{Env, Task};
 use napi_derive::napi;
 use serde::Serialize;
@@ -25,11 +25,13 @@ fn checked<T>(result: axsnap::Result<T>) -> Result<T> {
 }
 
 fn data<'env>(env: &'env Env, value: &impl Serialize) -> Result<Unknown<'env>> {
-    // This fails only when V8 cannot hold the value, as with a string over 512 MiB.
-    env.to_js_value(value).map_err(|error| {
-        let message = format!("the result is too large for JavaScript ({error}); set maxTokens");
-        napi::Error::new(ErrorKind::LimitExceeded.code(), message)
-    })
+    env.to_js_value(value).map_err(too_large)
+}
+
+/// Making a value fails only when V8 cannot hold it, as with a string over 512 MiB.
+fn too_large(error: napi::Error) -> napi::Error<&'static str> {
+    let message = format!("JavaScript cannot hold the result: {error}");
+    napi::Error::new(ErrorKind::LimitExceeded.code(), message)
 }
 
 fn view(env: &Env, result: axsnap::Result<axsnap::View>) -> Result<Unknown<'_>> {
@@ -132,9 +134,10 @@ impl Snapshot {
         data(env, &checked(self.page()?.resolve(&reference))?)
     }
 
+    /// A copy that V8 owns. Memory lent to it would wait for a finalizer, which a loop never runs.
     #[napi(catch_unwind)]
-    pub fn to_bytes(&self) -> Result<Buffer> {
-        Ok(self.page()?.to_bytes().into())
+    pub fn to_bytes<'env>(&self, env: &'env Env) -> Result<BufferSlice<'env>> {
+        BufferSlice::copy_from(env, self.page()?.to_bytes()).map_err(too_large)
     }
 
     #[napi]

@@ -156,16 +156,18 @@ for (const [engine, api] of Object.entries({ native, wasm })) {
          import { Snapshot } from "axsnap";
          const shop = readFileSync("examples/seeds.ax.json");
          const after = (parses) => {
-           for (let count = 0; count < parses; count++) Snapshot.parse(shop);
-           gc();
+           for (let count = 1; count <= parses; count++) {
+             Snapshot.parse(shop);
+             if (count % 500 === 0) gc();
+           }
            return process.memoryUsage.rss();
          };
-         const warm = after(10_000);
-         console.log((after(20_000) - warm) / 20_000);`,
+         const warm = after(3000);
+         console.log((after(8000) - warm) / 8000);`,
         { flags: ["--expose-gc"], env: { AXSNAP_BACKEND: engine } },
       );
-      // A snapshot that stayed would hold more than its own text.
-      assert.ok(Number(growth) < expected.length, `${growth} bytes a parse`);
+      // A snapshot that stayed would hold about as much as its saved form.
+      assert.ok(Number(growth) < shop.toBytes().length / 2, `${growth} bytes a parse`);
     });
   });
 }

@@ -48,8 +48,7 @@ function isOverfull(): boolean {
 
 function parkOldest(): void {
   for (const [cell, page] of resident) {
-    // A copy, since an addon's buffer also waits for a finalizer.
-    cell.content = new Uint8Array(page.toBytes());
+    cell.content = page.toBytes();
     finalizers.unregister(cell);
     release(cell);
     if (!isOverfull()) return;
