@@ -19,7 +19,9 @@ function Checkout() {
     return line(h("input", { type, name, checked: values[name] === value, onChange }), label);
   };
   const countries = ["", "France", "Germany", "Ireland", "Norway", "Spain", "United Kingdom"];
-  const options = countries.map((name) => h("option", { key: name, value: name }, name || "Choose"));
+  const options = countries.map((name) =>
+    h("option", { key: name, value: name }, name || "Choose"),
+  );
 
   const steps = [
     ["Contact", "Continue", text("name", "Full name"), text("email", "Email")],
