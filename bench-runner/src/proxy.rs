@@ -18,8 +18,8 @@ use crate::{output, runtime, site, tokens};
 
 static SERVERS: [Proxied; 3] = [
     Proxied { is_logged: true, ..proxy::PLAYWRIGHT },
-    Proxied { is_logged: true, ..proxy::PLAYWRIGHT_INLINE },
     Proxied { is_logged: true, ..proxy::DEVTOOLS },
+    Proxied { is_logged: true, ..proxy::PLAYWRIGHT_INLINE },
 ];
 
 const CONTROLS: [&str; 6] = ["link", "button", "textbox", "searchbox", "checkbox", "radio"];
@@ -52,20 +52,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     runtime::catch_interrupts()?;
     let headers = ["Page", "Server", "Bare", "Proxied", "Saved", "View", "Sections", "Added ms"];
     let mut table = Table::new("Tokens in the reply to one snapshot", headers);
-    let setup = Setup { style: Style::Cheapest, ..Setup::default() };
-    for server in &SERVERS {
-        let mut pair = Pair {
-            bare: Driver::start(server.server, &setup)?,
-            proxied: Driver::start(server, &setup)?,
-        };
+    let finished = SERVERS.iter().try_for_each(|server| {
+        let mut pair = Pair::start(server)?;
         for path in &paths {
             let figures = pair.measure(&site.url(path), arguments.reps);
             let figures = figures.with_context(|| format!("{} on {path}", server.id))?;
             let names = [path[1..].to_owned(), server.server.id().to_owned()];
             table.row(names.into_iter().chain(figures));
         }
-    }
-    output::print(&table.markdown())
+        Ok(())
+    });
+    output::print(&table.markdown())?;
+    finished
 }
 
 /// Both get the same calls in the same order, so their servers give the same refs.
@@ -75,6 +73,12 @@ struct Pair {
 }
 
 impl Pair {
+    fn start(server: &'static Proxied) -> Result<Self> {
+        let setup = Setup { style: Style::Cheapest, ..Setup::default() };
+        let bare = Driver::start(server.server, &setup)?;
+        Ok(Self { bare, proxied: Driver::start(server, &setup)? })
+    }
+
     fn measure(&mut self, url: &str, repetitions: u32) -> Result<[String; 6]> {
         let open = Action::Open { url };
         succeed(&mut self.bare, &open)?;
