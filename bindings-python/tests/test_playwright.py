@@ -60,7 +60,8 @@ class TestSync:
             page.goto(f"{site}/fixtures/cases/{case}.html")
             element = tab.element(ref_of(name, tab.show()))
             assert element.owner_frame() == page.frames[1]
-            element.click()
+            # Playwright misplaces clicks in an out-of-process frame that has padding.
+            element.press("Enter")
             assert outcome in tab.observe().text
 
     def test_elements_in_closed_shadow_roots_leave_no_trace(self, page, tab):
@@ -104,6 +105,7 @@ class TestSync:
             page.evaluate("setTimeout(() => alert('Wait'))")
         with pytest.raises(axsnap.CaptureFailedError, match="in time"):
             hasty.observe()
+        hasty.detach()
         opened.value.accept()
         assert "Ready" in tab.observe().text
 
@@ -113,7 +115,9 @@ class TestSync:
         page.route("**/never", lambda route: held.append(route))
         hang = "const call = new XMLHttpRequest(); call.open('GET', '/never', false); call.send()"
         page.frames[1].evaluate(f"setTimeout(() => {{ {hang} }})")
-        while not held:
+        for _ in range(PATIENCE * 50):
+            if held:
+                break
             page.wait_for_timeout(20)
         monkeypatch.setattr("axsnap._live.FRAME_TIMEOUT", 0.2)
         text = tab.observe().text

@@ -9,7 +9,15 @@ from playwright.async_api import ElementHandle, Error, Page
 
 from axsnap._data import Element, View
 from axsnap._errors import CaptureFailedError
-from axsnap._live import AttachOptions, FindOptions, LivePage, Reading, RunAll, at_once
+from axsnap._live import (
+    FRAME_TIMEOUT,
+    AttachOptions,
+    FindOptions,
+    LivePage,
+    Reading,
+    RunAll,
+    at_once,
+)
 from axsnap._observer import Observer
 from axsnap._snapshot import Snapshot
 from axsnap.playwright._either import result
@@ -113,7 +121,7 @@ class AsyncTab:
     async def detach(self) -> None:
         """Close axsnap's CDP sessions. The page stays open. Closing the page does this too."""
         async with self._turn:
-            await self._sessions.detach()
+            await self._sessions.detach(min(self._timeout, FRAME_TIMEOUT))
 
     async def __aenter__(self) -> Self:
         return self

@@ -42,12 +42,14 @@ class Sessions:
                 del self._frames[target]
             raise
 
-    async def detach(self) -> None:
+    async def detach(self, seconds: float) -> None:
         sessions = [self._main, *(session for _, session in self._frames.values())]
         self._frames.clear()
         for session in sessions:
             # A session whose page or frame is gone refuses, and is detached already.
-            with suppress(Error):
+            with suppress(Error, TimeoutError):
+                # Playwright's detach waits for a blocked page forever, so its session is left.
+                await _send(session, "Page.getFrameTree", {}, seconds)
                 await result(session.detach())
 
     async def _open(self, target: str, seconds: float) -> tuple[Frame, CDPSession]:
