@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from browser_use import BrowserSession
 from browser_use.browser.views import BrowserStateSummary
@@ -134,4 +134,5 @@ class AxsnapSession(BrowserSession):
             raise CaptureFailedError(f"browser-use has no session for the target {target or tab}")
         session = min(sessions, key=lambda each: each.session_id)
         async with asyncio.timeout(seconds):
-            return await session.cdp_client.send_raw(method, params, session.session_id)
+            reply = await session.cdp_client.send_raw(method, params, session.session_id)
+        return cast("dict[str, Any]", reply)
