@@ -84,6 +84,7 @@ export function createApi(host: Host): Api {
   let borrow: <T>(input: types.Input, use: (page: EngineSnapshot) => T) => T;
 
   class Snapshot implements types.Snapshot {
+    declare static [Symbol.hasInstance]: (value: unknown) => value is types.Snapshot;
     readonly title: string;
     readonly url: string;
     readonly stats: types.Stats;
@@ -93,7 +94,7 @@ export function createApi(host: Host): Api {
       Object.defineProperty(Snapshot.prototype, IS_SNAPSHOT, { value: true });
       adopt = (page, inputSize = 0) => new Snapshot(IS_SNAPSHOT, page, inputSize);
       borrow = (input, use) => {
-        if (input instanceof Snapshot) return use(input.#open());
+        if (typeof input === "object" && input && #cell in input) return use(input.#open());
         const page = host.engine().parse(bytesOf(input), "{}");
         try {
           return use(page);

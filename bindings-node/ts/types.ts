@@ -165,7 +165,7 @@ export interface Snapshot {
 
 export interface SnapshotConstructor {
   readonly prototype: Snapshot;
-  [Symbol.hasInstance](value: unknown): boolean;
+  [Symbol.hasInstance](value: unknown): value is Snapshot;
   /** Reads and distils a page. The addon reads bytes where they lie, without a copy. */
   parse(input: Input, limits?: Limits): Snapshot;
   /** As `parse`, but the addon works on another thread. WebAssembly works on this one. */
