@@ -47,6 +47,10 @@ impl Mcp {
         if !options.contains(&"--cdp") {
             command.arg(offline());
         }
+        if !options.contains(&"--timeout") {
+            // Patient enough for a loaded machine.
+            command.args(["--timeout", "120"]);
+        }
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
         let mut mcp = Self { site, process, scratch, output, last_id: 0 };
