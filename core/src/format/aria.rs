@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::{Style, escape};
+use super::{Style, escape, expected_bytes};
 use crate::tree::{Flags, NodeId, RefStyle, Role, Tree};
 
 /// YAML allows 1,024 characters in a key on one line.
 const LONGEST_KEY: usize = 1000;
 
 pub(super) fn write(tree: &Tree, style: Style, more: Option<&str>) -> String {
-    let mut out = String::new();
+    let mut out = String::with_capacity(expected_bytes(tree, 40));
     if matches!(tree.role(0), Role::Results | Role::Changes) {
         tree.children(0).for_each(|child| node(tree, child, 0, style, &mut out));
     } else {

@@ -1,7 +1,7 @@
 //! Compact text, line by line: Markdown with ARIA roles, one space of indentation a level.
 
-use super::Style;
 use super::inline::Writer;
+use super::{Style, expected_bytes};
 use crate::text::ELLIPSIS;
 use crate::tree::{Flags, NodeId, Role, Tree};
 
@@ -9,7 +9,7 @@ pub(super) fn write(tree: &Tree, style: Style, more: Option<&str>) -> String {
     let mut writer = Writer {
         tree,
         style,
-        out: String::with_capacity(tree.nodes.len() * 24),
+        out: String::with_capacity(expected_bytes(tree, 8)),
         marker: "",
         line_start: 0,
         in_table: false,

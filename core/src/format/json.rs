@@ -1,10 +1,10 @@
 //! The tree as JSON: an object for each node, and a string for each piece of text.
 
-use super::{Field, Style, escape, fields};
+use super::{Field, Style, escape, expected_bytes, fields};
 use crate::tree::{NodeId, Role, Tree};
 
 pub(super) fn write(tree: &Tree, style: Style, more: Option<&str>) -> String {
-    let mut out = String::new();
+    let mut out = String::with_capacity(expected_bytes(tree, 32));
     node(tree, 0, style, &mut out);
     if let Some(more) = more {
         out.pop();

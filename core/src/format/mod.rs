@@ -109,6 +109,11 @@ impl Style<'_> {
     }
 }
 
+/// Room for about the whole output, so that it is not doubled, and copied, as it grows.
+fn expected_bytes(tree: &Tree, markup_per_node: usize) -> usize {
+    tree.nodes.iter().map(|node| node.name.len() + node.value.len() + markup_per_node).sum()
+}
+
 /// What `json` and `xml` say about a node besides its role, states and children.
 fn fields<'a>(
     tree: &'a Tree,

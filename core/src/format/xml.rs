@@ -7,11 +7,11 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesStart, BytesText, Event};
 
-use super::{Field, Style, escape, fields};
+use super::{Field, Style, escape, expected_bytes, fields};
 use crate::tree::{NodeId, RefStyle, Role, Tree};
 
 pub(super) fn write(tree: &Tree, style: Style, more: Option<&str>) -> String {
-    let mut writer = Writer::new(Vec::new());
+    let mut writer = Writer::new(Vec::with_capacity(expected_bytes(tree, 24)));
     element(tree, 0, style, more, &mut writer).expect("writing to memory cannot fail");
     String::from_utf8(writer.into_inner()).expect("only strings were written")
 }
