@@ -7,8 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SEEDS = ROOT / "examples/seeds.ax.json"
 SEEDS_LATER = ROOT / "examples/seeds-later.ax.json"
-TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
-NATIVE_COMMAND = TARGET / "debug/axsnap"
+NATIVE_COMMAND = os.environ["AXSNAP"]
 PYTHON_COMMAND = Path(sys.executable).with_name("axsnap")
 
 BROWSER = os.environ["AXSNAP_BROWSER"]

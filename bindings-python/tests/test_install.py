@@ -10,9 +10,10 @@ import sys
 import pytest
 
 import axsnap
-from support import ROOT, SEEDS, TARGET, run
+from support import ROOT, SEEDS, run
 
 EXPECTED = f"{axsnap.Snapshot.parse(SEEDS).render()}\n"
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 BUILDING = {**os.environ, "CARGO_TARGET_DIR": str(TARGET), "MATURIN_PEP517_ARGS": "--profile dev"}
 JOB = """
 import axsnap, importlib.resources, pathlib, sys
