@@ -41,6 +41,8 @@ impl Tool for Axsnap {
         let mut command = workspace.command(std::env::current_exe()?);
         command.env("AXSNAP_BROWSER", workspace.browser()).arg(SUBCOMMAND);
         command.arg(if matches!(self, Self::Mcp) { "mcp" } else { "browser" });
+        // As long as the runner waits for any tool; the default is too short for a busy machine.
+        command.args(["--timeout", &setup.timeout.as_secs().max(1).to_string()]);
         if setup.style == Style::Whole {
             command.args(["--max-tokens", NO_BUDGET]);
         }
