@@ -43,6 +43,8 @@ impl Endpoint {
         );
         let mut url = base.clone();
         url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
+        // It fails only when it is installed already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let mut config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             // A redirect would take the key to a host that the user did not name.
