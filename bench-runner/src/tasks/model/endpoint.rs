@@ -44,6 +44,10 @@ impl Endpoint {
         let mut url = base.clone();
         url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
         // It fails only when it is installed already.
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum exchange, but builds minutes faster"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut config = ureq::Agent::config_builder()
             .http_status_as_error(false)
