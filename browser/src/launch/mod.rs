@@ -17,7 +17,7 @@ use crate::cdp::Transport;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::BrowserOptions;
 
-const ARGUMENTS: [&str; 20] = [
+const ARGUMENTS: [&str; 21] = [
     // Nothing but the pages uses the network.
     "--disable-background-networking",
     "--disable-breakpad",
@@ -43,6 +43,8 @@ const ARGUMENTS: [&str; 20] = [
     "--disable-back-forward-cache",
     // Without it, off-screen `content-visibility: auto` content is missing from the tree.
     "--force-renderer-accessibility",
+    // Chromium 156 can crash when a minor garbage collection drops the wrappers of DOM objects.
+    "--js-flags=--no-reclaim-unmodified-wrappers",
     "--no-startup-window",
 ];
 
