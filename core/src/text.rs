@@ -34,9 +34,36 @@ pub(crate) fn push_collapsed(out: &mut String, text: &str) {
     }
 }
 
-/// Only the letters and digits, in lower case: what two spellings of one text have in common.
-pub(crate) fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// Whether `whole` says all that `part` does: the same whole words, numbers and symbols in a row,
+/// whatever the letter case, spacing and punctuation.
+pub(crate) fn covers(whole: &str, part: &str) -> bool {
+    let ((whole, edges), (part, _)) = (significant(whole), significant(part));
+    let is_edge = |at: usize| edges.binary_search(&at).is_ok();
+    part.is_empty()
+        || whole.match_indices(&part).any(|(at, _)| is_edge(at) && is_edge(at + part.len()))
+}
+
+/// The characters that carry meaning, in lower case, and the offsets at which words start or end.
+fn significant(text: &str) -> (String, Vec<usize>) {
+    const DECORATION: &str = ".,:;!?'\"()[]{}-_~^|/\\«»‹›“”‘’–—…·•×✕✖→←↑↓▾▸▼►▲☰、。，：（）";
+    let (mut kept, mut edges) = (String::new(), vec![0]);
+    let mut previous = ' ';
+    let mut characters = text.chars().peekable();
+    while let Some(c) = characters.next() {
+        let precedes_digit = characters.peek().is_some_and(char::is_ascii_digit);
+        let is_in_number = precedes_digit
+            && ((".,".contains(c) && previous.is_ascii_digit())
+                || (c == '-' && !previous.is_alphanumeric()));
+        let is_in_word = is_in_number || (c.is_alphanumeric() && !is_unspaced(c));
+        edges.extend((!is_in_word).then_some(kept.len()));
+        if is_in_word || !(c.is_whitespace() || DECORATION.contains(c)) {
+            kept.extend(c.to_lowercase());
+        }
+        edges.extend((!is_in_word).then_some(kept.len()));
+        previous = c;
+    }
+    edges.push(kept.len());
+    (kept, edges)
 }
 
 /// Whether two texts differ at most in spacing, letter case and a closing colon.

@@ -47,9 +47,9 @@ const RULES: &[fn(&mut Tree)] = &[
     names::drop_repeated_names,
     labels::drop_text_beside_its_field,
     lines::group_lines,
+    tables::place_spanned_cells,
     structure::drop_empty_blocks,
     code::divide_long_code,
-    tables::place_spanned_cells,
     fields::keep_telling_details,
     modal::put_modal_first,
 ];

@@ -5,6 +5,7 @@ use crate::tree::{Class, Fate, Flags, NodeId, Role, Span, Tree};
 
 /// A clickable box with more text than this keeps its lines.
 const LONGEST_CLICKABLE_NAME: usize = 160;
+const LONGEST_AUTHORED_NAME: usize = 48;
 
 /// A control that holds only text becomes one node, so that a link can sit in its sentence. Text
 /// that its name does not cover stays, as its value or description.
@@ -21,7 +22,7 @@ pub(super) fn name_controls_by_content(tree: &mut Tree) {
             Some(extra) if role == Role::Link => std::mem::take(&mut extra.description),
             _ => String::new(),
         };
-        if role == Role::Link && lift_heading(tree, id) {
+        if matches!(role, Role::Link | Role::Button) && lift_heading(tree, id) {
             return Fate::Keep;
         }
         if holds_structure(tree, id) {
@@ -67,7 +68,7 @@ fn move_edge_spaces_out(tree: &mut Tree, link: NodeId) {
     }
 }
 
-/// A link around a heading reads better as a heading that is a link.
+/// A link or a summary around a heading goes inside it, so that the heading governs what follows.
 fn lift_heading(tree: &mut Tree, link: NodeId) -> bool {
     let heading = link + 1;
     if tree.is_leaf(link)
@@ -102,22 +103,23 @@ fn absorb_content(tree: &mut Tree, id: NodeId) {
     if content.is_empty() || content == name {
         return;
     }
-    let said = text::letters(&content);
-    if !value.is_empty() && text::letters(value).contains(&said) {
+    if !value.is_empty() && text::covers(value, &content) {
         return;
     }
-    let named = text::letters(name);
-    let has_notation = content.contains(['~', '^']) && said == named;
-    let is_typed = node.role.takes_text() && value.is_empty() && said != named;
+    let (name_says_all, content_says_all) =
+        (text::covers(name, &content), text::covers(&content, name));
+    let is_the_name = name_says_all && content_says_all;
+    let has_notation = content.contains(['~', '^']) && is_the_name;
+    let is_typed = node.role.takes_text() && value.is_empty() && !is_the_name;
     if is_typed && !text::says_the_same(&content, node.placeholder()) {
         tree.nodes[id].value = tree.store(&content);
-    } else if named.contains(&said) && !name.is_empty() && !has_notation {
+    } else if name_says_all && !name.is_empty() && !has_notation {
         // The name has the better spacing: Chromium knows which wrappers are blocks.
-    } else if said.contains(&named) {
+    } else if content_says_all {
         tree.nodes[id].name = tree.store(&content);
     } else {
         let description = &mut tree.nodes[id].extra_mut().description;
-        if !text::letters(description).contains(&said) {
+        if description.is_empty() || !text::covers(description, &content) {
             *description =
                 if description.is_empty() { content } else { format!("{content} {description}") };
         }
@@ -166,16 +168,23 @@ fn repeats_its_control(tree: &Tree, id: NodeId) -> bool {
         && text::says_the_same(tree.name(control), tree.name(id))
 }
 
-/// Whether the name's letters all come, in order, in the content.
+/// Whether the content says all that the name does. A long name is Chromium's own summary of the
+/// content, so its letters need only come in order; a short one must be there word for word.
 fn is_said_below(tree: &Tree, id: NodeId) -> bool {
-    if tree.name(id) == tree.name(id + 1) {
+    let name = tree.name(id);
+    if name == tree.name(id + 1) {
         return true;
     }
     let pieces = tree
         .descendants(id)
         .flat_map(|inner| [tree.name(inner), tree.value(inner), tree.nodes[inner].description()]);
+    if name.len() <= LONGEST_AUTHORED_NAME {
+        let content = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ");
+        return text::covers(&content, name)
+            || name.split(' ').all(|word| text::covers(&content, word));
+    }
     let mut content = pieces.flat_map(str::chars);
-    let mut wanted = tree.name(id).chars().filter(|c| c.is_alphanumeric());
+    let mut wanted = name.chars().filter(|c| c.is_alphanumeric());
     wanted.all(|c| content.any(|said| said == c || said.eq_ignore_ascii_case(&c)))
 }
 

@@ -26,7 +26,11 @@ pub(crate) fn mask_secrets(tree: &mut Tree) {
         while !std::mem::replace(&mut holds_secret[outer], true) {
             outer = tree.parent(outer);
         }
-        secrets.extend(mask_field(tree, id));
+        if let Some(secret) = mask_field(tree, id) {
+            // A name has its white space collapsed.
+            secrets.push(secret.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
+            secrets.push(secret);
+        }
         id = tree.end(id);
     }
     secrets.sort_unstable_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
@@ -74,7 +78,12 @@ fn mask_echoes(tree: &mut Tree, id: NodeId, holds_secret: bool, secrets: &[Strin
     let masked = |text: &str| match secrets.len() {
         _ if text.is_empty() => None,
         0..=MOST_SECRETS_SOUGHT => {
-            let found = secrets.iter().filter(|secret| text.contains(secret.as_str()));
+            // Masking a lone digit in an unrelated label would give it away.
+            let is_quoted = |secret: &&String| {
+                text.contains(secret.as_str())
+                    && (holds_secret || secret.len() > 2 || text == *secret)
+            };
+            let found = secrets.iter().filter(is_quoted);
             found.fold(None, |done: Option<String>, secret| {
                 Some(done.as_deref().unwrap_or(text).replace(secret.as_str(), MASK))
             })

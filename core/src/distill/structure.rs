@@ -92,13 +92,21 @@ pub(super) fn drop_empty_blocks(tree: &mut Tree) {
             matches!(role, Role::Group | Role::Figure | Role::Document | Role::Unknown)
                 && !says_something(tree, id)
                 && !tree.is_line(id)
-                && tree.children(id).filter(|&child| has_content[child]).count() == 1;
+                && (tree.children(id).filter(|&child| has_content[child]).count() == 1
+                    || is_heading_group(tree, id));
         if is_needless { Fate::Splice } else { Fate::Keep }
     });
     for node in tree.nodes.iter_mut().filter(|node| node.role == Role::Heading) {
         node.level = if node.level == 0 { 2 } else { node.level.min(9) };
         node.value = Span::EMPTY;
     }
+}
+
+/// `hgroup`: a heading and its subtitle. As a container it would end the heading's section.
+fn is_heading_group(tree: &Tree, id: NodeId) -> bool {
+    let roles: Vec<Role> = tree.children(id).take(4).map(|child| tree.role(child)).collect();
+    let is_title = |role: &Role| matches!(role, Role::Heading | Role::Paragraph);
+    roles.len() < 4 && roles.contains(&Role::Heading) && roles.iter().all(is_title)
 }
 
 fn says_something(tree: &Tree, id: NodeId) -> bool {

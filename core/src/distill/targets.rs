@@ -52,7 +52,7 @@ fn keep_name(tree: &mut Tree, id: NodeId) {
         return;
     }
     let content = tree.words(tree.descendants(id), usize::MAX);
-    if text::letters(&content).contains(&text::letters(tree.name(id))) && !content.is_empty() {
+    if text::covers(&content, tree.name(id)) && !content.is_empty() {
         tree.nodes[id].name = Span::EMPTY;
     } else if tree.is_leaf(id) {
         // An icon drawn with styles.

@@ -86,8 +86,16 @@ pub(super) fn push_json(out: &mut String, text: &str, refs: RefStyle) {
 
 /// Where a backslash keeps text at the start of a line from reading as structure.
 pub(super) fn line_start_escape(text: &str) -> Option<usize> {
+    let is_invisible =
+        |c| matches!(c, '\u{200C}' | '\u{200D}' | '\u{34F}' | '\u{FE00}'..='\u{FE0F}' | ' ');
+    let visible = text.trim_start_matches(is_invisible);
+    visible_start_escape(visible).map(|at| text.len() - visible.len() + at)
+}
+
+fn visible_start_escape(text: &str) -> Option<usize> {
     let after_hashes = text.trim_start_matches('#');
-    let is_heading = after_hashes.len() < text.len() && after_hashes.starts_with(' ');
+    let is_heading = after_hashes.len() < text.len()
+        && after_hashes.bytes().next().is_none_or(|byte| byte == b' ');
     let is_marker =
         text.starts_with(['-', '+', '~']) && (text.len() == 1 || text[1..].starts_with(' '));
     if is_heading || is_marker || text.starts_with("```") {

@@ -47,6 +47,8 @@ impl Writer<'_> {
         }
         let (refs, in_table) = (self.tree.ref_style, self.in_table);
         let is_special = |byte| matches!(byte, b')' | b'=' | b'|' | b'\\' | b'\n');
+        // What was decided for the run of backslashes being written.
+        let mut run = None;
         escape::push_with(
             &mut self.out,
             &text[backslash.unwrap_or(0)..],
@@ -57,11 +59,12 @@ impl Writer<'_> {
                     '|' => in_table,
                     // Unescaped, it would cancel the border or the escape after it.
                     '\\' => {
-                        in_table
-                            && matches!(
-                                rest.trim_start_matches('\\').bytes().next(),
-                                None | Some(b'|')
-                            )
+                        let after_run = || rest.trim_start_matches('\\').bytes().next();
+                        let is_escaped = run.unwrap_or_else(|| {
+                            in_table && matches!(after_run(), None | Some(b'|'))
+                        });
+                        run = rest.starts_with('\\').then_some(is_escaped);
+                        is_escaped
                     }
                     _ => escape::completes_forgery(out, c, refs),
                 };
@@ -120,7 +123,7 @@ impl Writer<'_> {
             self.out.extend([" ", state]);
         }
         if let Some(extra) = &node.extra {
-            let _ = match bounds(extra.range) {
+            let _ = match bounds(node) {
                 (Some(min), Some(max)) => write!(self.out, " range {min}..{max}"),
                 (Some(min), None) => write!(self.out, " min {min}"),
                 (None, Some(max)) => write!(self.out, " max {max}"),

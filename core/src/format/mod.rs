@@ -18,7 +18,7 @@ pub use escape::quote;
 pub(crate) use url::without_fragment;
 
 use crate::error::{Error, ErrorKind};
-use crate::tree::{Flags, NodeId, Role, Tree};
+use crate::tree::{Flags, Node, NodeId, Role, Tree};
 
 /// The syntax of a view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -123,7 +123,7 @@ fn fields<'a>(
     let node = &tree.nodes[id];
     let text = |text: &'a str| (!text.is_empty()).then_some(Field::Text(text.into()));
     let number = |number: u32| (number != 0).then(|| Field::Number(number.to_string()));
-    let (min, max) = bounds(node.extra.as_ref().and_then(|extra| extra.range));
+    let (min, max) = bounds(node);
     let reference = node.has(Flags::SHOWS_REF).then(|| tree.reference(id)).flatten();
     let value_key = match node.role {
         _ if node.has(Flags::CONTEXT) => "position",
@@ -158,11 +158,9 @@ enum Field<'a> {
     True,
 }
 
-/// Chromium sends 0 for a bound that is not set, which shows when the two are out of order.
-fn bounds(range: Option<(f32, f32)>) -> (Option<f32>, Option<f32>) {
-    match range {
-        None => (None, None),
-        Some((min, max)) if min <= max => (Some(min), Some(max)),
-        Some((min, max)) => ((min != 0.0).then_some(min), (max != 0.0).then_some(max)),
-    }
+/// Chromium sends 0 for a bound that a number field does not have, so there 0 is not printed.
+fn bounds(node: &Node) -> (Option<f32>, Option<f32>) {
+    let range = node.extra.as_ref().and_then(|extra| extra.range);
+    let is_known = |bound: &f32| *bound != 0.0 || node.role != Role::Spinbutton;
+    (range.map(|(min, _)| min).filter(is_known), range.map(|(_, max)| max).filter(is_known))
 }

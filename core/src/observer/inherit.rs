@@ -131,7 +131,7 @@ fn ancestry(old: &Tree, new: &Tree) -> Vec<Option<NodeId>> {
             // Alone on the page, "Delete" may still delete something else now.
             let is_same_deed = new.role(id).class() != Class::Control
                 || new.role(id).is_field()
-                || (was.title == is.title && old.url(namesake) == new.url(id));
+                || (was.words == is.words && old.url(namesake) == new.url(id));
             (!after.has_twin(id) && is_in_same_item && is_same_deed).then_some(namesake)
         };
         if let Some(forebear) = in_same_setting.or_else(namesake).filter(|&old| !is_spoken_for[old])
@@ -160,6 +160,10 @@ fn is_recycled(before: &Side, old: NodeId, after: &Side, new: NodeId) -> bool {
             return true;
         }
     }
+    // A link to the same address does the same thing in any row.
+    if old_url == new_url && after.tree.leads_somewhere(new) {
+        return false;
+    }
     let (was, is) = (before.around.holder(old), after.around.holder(new));
     let has_twin = before.has_twin(old) || after.has_twin(new);
     if was.words == is.words || (!has_twin && (role.is_field() || !(was.is_item || is.is_item))) {
@@ -167,6 +171,5 @@ fn is_recycled(before: &Side, old: NodeId, after: &Side, new: NodeId) -> bool {
     }
     let is_title_telling =
         before.around.has_unique_title(old) && after.around.has_unique_title(new);
-    let is_bare_button = was.title == 0 && !has_twin;
-    was.title != is.title || !(is_title_telling || is_bare_button)
+    was.title != is.title || !is_title_telling
 }

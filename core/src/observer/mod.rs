@@ -125,7 +125,11 @@ fn is_another_document(old: &Tree, new: &Tree) -> bool {
     let has_load_id =
         |tree: &Tree| tree.documents.first().is_some_and(|document| !document.load_id.is_empty());
     if old.ref_style != new.ref_style || (has_load_id(old) && has_load_id(new)) {
-        return old.ref_style != new.ref_style || old.document_hash(0) != new.document_hash(0);
+        // A single-page app navigates by changing the path, and reuses its elements for the new route.
+        let route = |tree: &Tree| tree.url(0).split(['?', '#']).next().map(str::to_owned);
+        return old.ref_style != new.ref_style
+            || old.document_hash(0) != new.document_hash(0)
+            || route(old) != route(new);
     }
     let has_new_root = old.ref_style == RefStyle::Own && old.identity(0) != new.identity(0);
     has_new_root || without_fragment(old.url(0)) != without_fragment(new.url(0))

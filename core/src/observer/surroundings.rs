@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 
-use crate::tree::{Flags, NodeId, Role, Tree, hash_number, hash_text};
+use crate::tree::{Flags, NodeId, Role, Tree, hash_text};
 
 /// A run of sibling blocks without controls that is longer than this is prose, not a card.
 const LONGEST_LEAD: usize = 6;
@@ -15,7 +15,7 @@ const LONGEST_LEAD: usize = 6;
 pub(super) struct Holder {
     /// A row, list item or article, rather than a line or the text before the control.
     pub is_item: bool,
-    /// Its first words, which stay when a count or a status in it changes.
+    /// Its first field, first text and first words, which stay when a later count or status changes.
     pub title: u64,
     /// All its words.
     pub words: u64,
@@ -57,13 +57,27 @@ impl Surroundings {
     }
 
     fn add(&mut self, tree: &Tree, nodes: Range<NodeId>, is_item: bool) -> u32 {
-        // A button's name is what it does, and toggles; it does not say which row this is.
-        let is_title = |&id: &NodeId| {
-            !matches!(tree.role(id), Role::Button | Role::Clickable)
-                && tree.name(id).contains(char::is_alphabetic)
+        let named: Vec<NodeId> =
+            nodes.filter(|&id| tree.name(id).contains(char::is_alphanumeric)).collect();
+        let hash = |ids: &mut dyn Iterator<Item = NodeId>| {
+            ids.fold(1, |hash, id| hash_text(hash, tree.name(id)))
         };
-        let title = nodes.clone().find(is_title).map_or(0, |id| hash_text(1, tree.name(id)));
-        let words = tree.siblings(nodes).fold(0, |words, id| hash_number(words, self.words[id]));
+        // A button's name is what it does, and toggles; it says which row this is only if nothing else does.
+        let is_button = |id: NodeId| matches!(tree.role(id), Role::Button | Role::Clickable);
+        let nouns = named.iter().copied().filter(|&id| !is_button(id));
+        let (title, words) = match named[..] {
+            _ if nouns.clone().next().is_some() => {
+                let mut texts = nouns.clone().filter(|&id| !tree.role(id).is_field());
+                let firsts = [
+                    nouns.clone().find(|&id| tree.role(id).is_field()),
+                    texts.clone().next(),
+                    texts.find(|&id| tree.name(id).contains(char::is_alphabetic)),
+                ];
+                (hash(&mut firsts.into_iter().flatten()), hash(&mut nouns.clone()))
+            }
+            [first, _, ..] => (hash(&mut [first].into_iter()), hash(&mut named.iter().copied())),
+            _ => (0, 0),
+        };
         *self.titles.entry(title).or_default() += 1;
         self.holders.push(Holder { is_item, title, words });
         self.holders.len() as u32 - 1

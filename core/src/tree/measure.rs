@@ -75,7 +75,12 @@ impl Tree {
     /// Hashes all that a node shows apart from its focus and children.
     pub fn own_hash(&self, id: NodeId, detail: Detail) -> u64 {
         let hash = hash_text(self.head_hash(id, detail), self.name(id));
-        if self.nodes[id].value.is_empty() { hash } else { hash_text(hash, self.value(id)) }
+        // One item more or less renumbers a whole list, and changes nothing else in it.
+        if self.nodes[id].value.is_empty() || self.role(id) == Role::ListItem {
+            hash
+        } else {
+            hash_text(hash, self.value(id))
+        }
     }
 
     /// For each node, a hash of its whole subtree.

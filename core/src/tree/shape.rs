@@ -94,6 +94,12 @@ impl Tree {
             && matches!((self.role(id - 1), self.role(id)), (Text, Text | Link) | (Link, Text))
     }
 
+    /// A link whose address says what it does, unlike `#`, `javascript:` or the page's own.
+    pub fn leads_somewhere(&self, id: NodeId) -> bool {
+        let document = |url| str::split(url, '#').next();
+        self.url(id).contains("://") && document(self.url(id)) != document(self.url(0))
+    }
+
     pub fn previous_sibling(&self, id: NodeId) -> Option<NodeId> {
         let parent = self.parent(id);
         let before = id.checked_sub(1).filter(|&before| before != parent)?;

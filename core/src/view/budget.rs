@@ -150,6 +150,11 @@ impl Cutter<'_> {
             return Ok(to);
         }
         self.with_context = false;
+        if let Some(to) = self.cut_with_current_context()? {
+            return Ok(to);
+        }
+        // An address cannot be cut, and must not keep the text after it out of reach.
+        self.output.urls = false;
         match self.cut_with_current_context()? {
             Some(to) => Ok(to),
             None => Err(too_small(self.budget, self.tokens(self.least_progress())?)),

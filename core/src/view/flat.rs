@@ -99,9 +99,21 @@ impl Flat {
             extra.description = description;
         }
         let copy = out.open(node);
-        let mut is_after_cut = false;
-        for child in tree.children(id) {
+        // Only the children near the window are looked at, as a line can have thousands.
+        let near = self.node_at(window.start.saturating_sub(1)).clamp(id, tree.end(id) - 1);
+        let first = std::iter::once(near)
+            .chain(tree.ancestors(near))
+            .find(|&it| it > id && tree.parent(it) == id)
+            .unwrap_or(id + 1);
+        let mut is_after_cut = first > id + 1;
+        if is_after_cut {
+            mark_cut(tree, id, id + 1, out);
+        }
+        for child in tree.siblings(first..tree.end(id)) {
             let span = self.span(tree.subtree(child));
+            if span.start > window.end && is_after_cut {
+                break;
+            }
             let is_inside = span.start.max(window.start) < span.end.min(window.end)
                 || (window.start..=window.end).contains(&span.start)
                     && self.text[span].trim().is_empty();

@@ -25,9 +25,7 @@ pub(super) fn select(tree: &Tree) -> Tree {
             let (first, differs) =
                 twins.entry((tree.role(id), tree.name(id))).or_insert((id, false));
             // Links to one address do the same thing, wherever they stand.
-            let url = tree.url(id);
-            let does_the_same =
-                url == tree.url(*first) && url.contains("://") && !url.ends_with('#');
+            let does_the_same = tree.url(id) == tree.url(*first) && tree.leads_somewhere(id);
             *differs |= *first != id && !does_the_same;
         }
     }
@@ -137,7 +135,7 @@ impl Selection<'_> {
         if is_ambiguous {
             self.out.open(Node::new(Role::Paragraph));
         }
-        let mut room = if is_ambiguous { CONTEXT } else { 0 };
+        let mut room = if is_ambiguous { 2 * CONTEXT } else { 0 };
         let mut inner = id + 1;
         while inner < tree.end(id) {
             if is_target(tree, inner) || tree.role(inner).is_message() {
@@ -146,7 +144,7 @@ impl Selection<'_> {
                 continue;
             }
             if matches!(tree.role(inner), Role::Text | Role::Image) && room > CONTEXT / 6 {
-                let words = tree.words(inner..inner + 1, room);
+                let words = tree.words(inner..inner + 1, room.min(CONTEXT));
                 room = room.saturating_sub(words.len());
                 let follows_space = self.out.tree.text.ends_with(' ');
                 self.out

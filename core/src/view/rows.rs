@@ -7,6 +7,8 @@ use crate::tree::{Builder, Node, NodeId, Role, Tree};
 
 /// Headers are looked for in this many rows at the top of a table.
 const HEADER_ROWS: usize = 4;
+/// Each match looks at the headers anew, so only this many columns are looked at.
+const WIDEST: usize = 256;
 /// A row up to this many bytes and columns is shown whole.
 const NARROW_BYTES: usize = 160;
 const NARROW_COLUMNS: usize = 12;
@@ -17,14 +19,14 @@ const MARGIN: usize = 60;
 /// The row that names this row's columns. A table of three or more columns with no header cells is
 /// taken to have its names in its first row, if that holds only short text.
 pub(super) fn header_row(tree: &Tree, row: NodeId) -> Option<NodeId> {
-    let width = |id: NodeId| tree.children(id).count();
+    let width = |id: NodeId| tree.children(id).take(WIDEST).count();
     let is_header = |&id: &NodeId| {
         let is_naming = |cell| {
             matches!(tree.role(cell), Role::ColumnHeader | Role::RowHeader) || tree.is_leaf(cell)
         };
         width(id) > 1
-            && tree.children(id).all(is_naming)
-            && tree.children(id).any(|cell| tree.role(cell) == Role::ColumnHeader)
+            && tree.children(id).take(WIDEST).all(is_naming)
+            && tree.children(id).take(WIDEST).any(|cell| tree.role(cell) == Role::ColumnHeader)
     };
     if is_header(&row) {
         return None;
@@ -41,7 +43,9 @@ pub(super) fn header_row(tree: &Tree, row: NodeId) -> Option<NodeId> {
     };
     let is_labels =
         |&id: &NodeId| columns >= 3 && width(id) == columns && tree.children(id).all(is_label);
-    header.or_else(|| top.next().filter(is_labels)).filter(|&id| tree.is_flat_row(id))
+    header
+        .or_else(|| top.next().filter(is_labels))
+        .filter(|&id| tree.subtree(id).len() <= 8 * WIDEST && tree.is_flat_row(id))
 }
 
 /// The columns of a row to show.

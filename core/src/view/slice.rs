@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use super::rows::header_row;
 use crate::text::{self, ELLIPSIS};
 use crate::tree::{Builder, Flags, Node, NodeId, Role, Tree};
 
 /// How many enclosing blocks a later part repeats, and how much of their names.
 const CONTEXT_LEVELS: usize = 4;
 const CONTEXT_NAME: usize = 48;
+/// Column headers up to this many bytes are repeated too.
+const CONTEXT_HEADER: usize = 160;
 
 /// A place in a tree: before a node, or some bytes into its [`payload`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,6 +108,12 @@ fn reopen_ancestors(
             out.close();
         }
     }
+    let starts_at_row = with_context && from.offset == 0 && tree.role(from.node) == Role::Row;
+    let header = starts_at_row.then(|| header_row(tree, from.node)).flatten();
+    let is_short = |&header: &NodeId| {
+        tree.subtree(header).map(|id| tree.name(id).len() + 1).sum::<usize>() <= CONTEXT_HEADER
+    };
+    header.filter(is_short).inspect(|&header| out.copy(tree, header));
     ancestors.iter().rev().map(|&id| tree.end(id)).collect()
 }
 

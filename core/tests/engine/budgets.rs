@@ -4,7 +4,7 @@ use axsnap::{
     Encoding, ErrorKind, FindOptions, Format, OutlineOptions, RenderOptions, Result, Snapshot, View,
 };
 
-use crate::support::{letters, lines, page, paragraph, shop, whole};
+use crate::support::{letters, lines, page, paragraph, shop, table, whole};
 
 pub fn parts(page: &Snapshot, options: RenderOptions, budget: usize) -> Vec<View> {
     let mut options = options.max_tokens(budget);
@@ -75,6 +75,28 @@ fn a_later_part_says_where_it_is() {
     ));
     let parts = parts(&page, RenderOptions::default(), 100);
     assert!(parts[1].text().starts_with("navigation \"Shelves\" (e2)\n button"), "{}", parts[1]);
+}
+
+#[test]
+fn a_later_part_repeats_column_headers_and_passes_a_huge_address() {
+    let rows = (0..60).map(|n| {
+        if n == 0 {
+            vec!["Town".to_owned(), "Rain".into()]
+        } else {
+            vec![format!("T{n}"), "1".into()]
+        }
+    });
+    let later = &parts(&page(&table(rows)), RenderOptions::default(), 100)[1];
+    assert!(later.text().starts_with("table (e2)\n Town|Rain\n"), "{later}");
+
+    let page = page(&format!(
+        "button \"A\"\nlink \"Far\" url=\"https://a.example/{}\"\nbutton \"End\"",
+        "q7/".repeat(160)
+    ));
+    assert!(
+        without_closing_lines(&parts(&page, RenderOptions::default().urls(true), 100))
+            .contains("End")
+    );
 }
 
 #[test]

@@ -41,6 +41,55 @@ fn additions_and_removals_are_placed_by_a_ref() {
 }
 
 #[test]
+fn a_removed_twin_is_placed_and_renumbering_is_no_change() {
+    let card = |name: &str, button: &str| format!("link \"{name}\"\n{button}\n");
+    let cards = |middle: &str| {
+        card("A", "button \"Add\"") + &card("B", middle) + &card("C", "button \"Add\"")
+    };
+    assert_eq!(
+        diff(&cards("button \"Add\""), &cards("")).text(),
+        "in page (e1) after e4\n- button \"Add\""
+    );
+
+    let numbered = |items: &[&str]| {
+        format!(
+            "list\n{}",
+            lines(items.len(), |n| format!(
+                " listitem\n  ListMarker \"{}.\"\n  \"{}\"",
+                n + 1,
+                items[n]
+            ))
+        )
+    };
+    assert_eq!(
+        kinds(&diff(&numbered(&["a", "b", "c"]), &numbered(&["b", "c"]))),
+        [ChangeKind::Removed]
+    );
+}
+
+#[test]
+fn what_was_there_is_clear_alone() {
+    let view =
+        diff(&table([vec!["A", "B"], vec!["x", ""]]), &table([vec!["A", "B"], vec!["", "x"]]));
+    assert!(view.text().ends_with("was: x|"), "{view}");
+    let sentence = |word: &str| {
+        paragraph(&format!(
+            "{}You may {word}park here. {}",
+            "Before it. ".repeat(30),
+            "After it. ".repeat(30)
+        ))
+    };
+    let view = diff(&sentence("not "), &sentence(""));
+    assert!(view.text().lines().last().unwrap().contains("may not park"), "{view}");
+
+    let select = |chosen: usize| {
+        let options = lines(60, |n| format!("  option \"Size {n}\" selected={}", n == chosen));
+        format!("combobox \"Size\" value=\"Size {chosen}\"\n MenuListPopup\n{options}")
+    };
+    assert_eq!(kinds(&diff(&select(20), &select(40))), [ChangeKind::Value]);
+}
+
+#[test]
 fn a_move_is_one_change() {
     let view = diff(&list(["Anvil", "Bellows", "Chisel"]), &list(["Bellows", "Chisel", "Anvil"]));
     assert_eq!(view.text(), "in list (e2) at the end\nmoved: listitem \"Anvil\" (e6)");

@@ -84,6 +84,8 @@ fn a_name_too_long_for_a_yaml_key_becomes_text() {
 fn page_text_cannot_pass_for_structure() {
     for (text, printed) in [
         ("# Title", "\\# Title"),
+        ("\u{200d}# Title", "\u{200d}\\# Title"),
+        ("#", "\\#"),
         ("+ added", "\\+ added"),
         ("~ changed", "\\~ changed"),
         ("alert: Paid", "alert\\: Paid"),

@@ -79,6 +79,19 @@ fn a_recycled_element_loses_its_ref() {
         follow(page(&orders([7, 8])), "7|", page(&orders([9, 8]))),
         Err(ErrorKind::StaleRef)
     );
+    let ticket = |number: u32| {
+        page(&format!(
+            "table\n row\n  cell\n   \"{number}\"\n  cell\n   \"Ann\"\n  cell\n   button \"Void\""
+        ))
+    };
+    assert_eq!(follow(ticket(7), "7|", ticket(9)), Err(ErrorKind::StaleRef));
+    let question = |file: &str| {
+        format!("dialog\n paragraph\n  \"Erase?\"\n paragraph\n  \"{file}\"\n button \"Yes\"")
+    };
+    assert_eq!(
+        follow(page(&question("a.txt")), "Yes", rebuilt(&question("pay.xls"))),
+        Err(ErrorKind::StaleRef)
+    );
 }
 
 fn table_of(cells: [String; 2]) -> String {

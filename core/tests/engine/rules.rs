@@ -15,12 +15,12 @@ fn secrets_are_masked_wherever_they_are_quoted() {
     let page = page(
         r#"
         table
-         row "Pin hunter2"
-          cell "Pin hunter2"
-           textbox "Pin" value="hunter2" editable="plaintext"
+         row "Pin my hunter2"
+          cell "Pin my hunter2"
+           textbox "Pin" value="my\n  hunter2" editable="plaintext"
             generic editable="plaintext"
              "•••••••" editable="plaintext"
-        button "Send hunter2" labelledby description="Uses hunter2""#,
+        button "Send my hunter2" labelledby description="Uses my hunter2""#,
     );
     for format in [Format::Compact, Format::Aria, Format::Json, Format::Xml] {
         let text = page.render(&RenderOptions::default().format(format)).unwrap().into_text();
@@ -275,6 +275,31 @@ fn a_name_that_repeats_the_content_goes_and_one_that_adds_to_it_stays() {
 }
 
 #[test]
+fn only_whole_words_and_symbols_count_as_repeated() {
+    for (name, content) in [
+        ("Notifications", "On"),
+        ("Pay $15.00", "Pay $1,500"),
+        ("Rating", "★★☆"),
+        ("Pick C", "C++"),
+    ] {
+        let text = body(&format!("button \"{name}\"\n \"{content}\""));
+        assert_eq!(text, format!("button \"{name}\" (e2) says \"{content}\""));
+    }
+    assert_eq!(
+        body("heading \"Sold\" level=1\n \"Some old items\""),
+        "# Some old items (e2) named \"Sold\""
+    );
+}
+
+#[test]
+fn a_heading_in_a_group_or_a_summary_governs_what_follows() {
+    let tree = "group\n heading \"Tea\" level=2\n paragraph\n  \"Subtitle\"\nparagraph\n \"Body\"";
+    assert_eq!(body(tree), "## Tea (e2)\nSubtitle\nBody");
+    let tree = "DisclosureTriangle \"More\"\n heading \"More\" level=3\n  \"More\"";
+    assert_eq!(body(tree), "### button \"More\" (e3) (e2)");
+}
+
+#[test]
 fn plain_text_that_labels_the_next_field_goes() {
     let text =
         body("generic\n \"Email\"\ntextbox \"Email\"\ngeneric\n \"Other\"\ntextbox \"Phone\"");
@@ -346,13 +371,13 @@ fn only_telling_details_stay() {
         paragraph
          "Use your work address"
         textbox "Code" description="Six digits" readonly
-        spinbutton "Guests" value=2 valuemin=1 valuemax=0
+        spinbutton "Guests" value=2 valuemin=-5 valuemax=0
         heading "Plain" level=2 description="A tooltip" readonly"#,
     );
     let expected = r#"textbox "Email" (e2) required invalid
 Use your work address
 textbox "Code" (e3) readonly says "Six digits"
-spinbutton "Guests" (e4) = "2" min 1
+spinbutton "Guests" (e4) = "2" min -5
 ## Plain (e5)"#;
     assert_eq!(text, expected);
 }

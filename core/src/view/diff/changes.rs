@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::text;
-use crate::tree::{Detail, Flags, NodeId, Role, Tree};
+use crate::tree::{Detail, Flags, Node, NodeId, Role, Tree};
 
 /// The most bytes of text in one side of a change.
 pub(super) const LONGEST_TEXT: usize = 400;
@@ -97,6 +97,7 @@ pub(super) fn between(
         ),
         (ChangeKind::Value, before.value(old).into(), after.value(new).into()),
         (ChangeKind::State, states(was.flags, changed), states(is.flags, changed)),
+        (ChangeKind::State, scale(was), scale(is)),
         (ChangeKind::Url, url(before, old), url(after, new)),
         (ChangeKind::Text, was.description().into(), is.description().into()),
     ];
@@ -110,6 +111,15 @@ pub(super) fn between(
         changes.push(Change::at(kind, after, new, None, None));
     }
     changes
+}
+
+/// A heading's level, or a field's bounds.
+fn scale(node: &Node) -> String {
+    match node.extra.as_ref().and_then(|extra| extra.range) {
+        Some((min, max)) => format!("range {min}..{max}"),
+        None if node.role == Role::Heading => format!("level {}", node.level),
+        None => String::new(),
+    }
 }
 
 /// The words for those `changed` states that are set, or the opposite of those that are not.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::text::is_unspaced;
-use crate::tree::{Detail, NodeId, Role, Tree, hash_text};
+use crate::tree::{Detail, Flags, NodeId, Role, Tree, hash_text};
 use crate::view::flat::Flat;
 
 /// Differences closer than this many bytes read better as one.
@@ -29,12 +29,31 @@ impl<'a> Line<'a> {
         Self { tree, id, flat: Flat::of(tree, tree.subtree(id)) }
     }
 
+    /// Old text that would be unclear alone: a short row with its borders, or some words of a long
+    /// line with their neighbours.
+    pub fn quote(&self, span: Range<usize>) -> Option<String> {
+        let (tree, text) = (self.tree, &self.flat.text);
+        let is_whole = span.len() == text.len();
+        match (tree.is_flat_row(self.id), is_whole) {
+            (true, true) => {
+                let cells = tree.children(self.id).map(|cell| tree.words(tree.subtree(cell), NEAR));
+                Some(cells.collect::<Vec<_>>().join("|"))
+            }
+            (false, false) => {
+                Some(text[self.flat.around(span, NEAR / 2, 0..text.len())].trim().to_owned())
+            }
+            _ => None,
+        }
+    }
+
     /// Each word with its trailing space, and an empty atom for each element's role and states.
     fn atoms(&self, detail: Detail) -> (Vec<u64>, Vec<usize>) {
         let (mut hashes, mut starts) = (Vec::new(), Vec::new());
         for id in self.tree.subtree(self.id) {
             let span = self.flat.span(id..id + 1);
-            if self.tree.role(id) != Role::Text {
+            // A select's value already says which option is chosen.
+            let is_plain_option = self.tree.nodes[id].flags - Flags::SELECTED == Flags::BY_LABEL;
+            if self.tree.role(id) != Role::Text && !is_plain_option {
                 hashes.push(self.tree.head_hash(id, detail));
                 starts.push(span.start);
             }

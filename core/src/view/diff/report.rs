@@ -141,7 +141,13 @@ impl Report<'_> {
     fn removed(&mut self, nodes: &[NodeId], slot: Slot) {
         let tree = &self.old.tree;
         let place = self.place_of(slot);
-        self.enter(place, "", true);
+        // Words say which block went; a lone button could be any of its twins.
+        if nodes.iter().all(|&id| tree.role(id).is_control()) {
+            let gap = slot.after.map_or(slot.new_parent + 1, |after| self.new.tree.end(after));
+            self.enter_at(slot, gap..gap);
+        } else {
+            self.enter(place, "", true);
+        }
         let first = self.out.open(Node::new(Role::Removed));
         for &id in nodes {
             let words = tree.words(tree.subtree(id), LONGEST_TEXT);
@@ -190,13 +196,14 @@ impl Report<'_> {
         let shown_by = self.out.open(Node::new(Role::Changed));
         let entry = self.out.entry(tree, new, LONGEST_TEXT);
         self.out.leaf(entry);
-        self.close_change(shown_by, changes);
+        self.close_change(shown_by, changes, None);
     }
 
-    /// Ends a changed block with what was there before.
-    fn close_change(&mut self, shown_by: NodeId, changes: Vec<Change>) {
+    /// Ends a changed block with what was there before, with `old_text` for all changes of text.
+    fn close_change(&mut self, shown_by: NodeId, changes: Vec<Change>, old_text: Option<String>) {
         let before = |change: &Change| match (change.kind, change.before.as_deref()) {
             (ChangeKind::Replaced, _) => Some("another element".to_owned()),
+            (ChangeKind::Text, _) if old_text.is_some() => old_text.clone(),
             (ChangeKind::Value, Some("")) => Some("empty".to_owned()),
             (_, None | Some("")) => None,
             (_, Some(before)) => Some(text::shorten(before, SHORT_LINE).into_owned()),
@@ -258,7 +265,7 @@ impl Report<'_> {
             copy[0].flags |= Flags::SHOWS_REF;
         }
         let changes = self.changes_in(before, after, hunk);
-        self.close_change(shown_by, changes);
+        self.close_change(shown_by, changes, before.quote(hunk.old.clone()));
     }
 
     /// Node by node where the line kept its shape and only short things differ, else as words.

@@ -72,6 +72,10 @@ impl Query {
         Self { terms: terms.collect(), phrase, matches }
     }
 
+    pub fn is_question(&self) -> bool {
+        self.phrase.iter().any(|word| is_question_word(word))
+    }
+
     /// The words that match nothing on the page.
     pub fn missing(&self) -> impl Iterator<Item = &str> {
         let missing = self.terms.iter().filter(|term| !term.is_on_page && term.roles.is_empty());
@@ -82,9 +86,9 @@ impl Query {
     /// A question is expected to use words that its answer does not.
     pub fn misses_its_point(&self) -> bool {
         let missing = self.missing().count();
-        let is_question = self.phrase.iter().any(|word| is_question_word(word));
         let is_unspaced_text = self.phrase.iter().any(|word| word.contains(is_unspaced));
-        let lacks_half = missing * 2 >= self.terms.len() && !is_question && !is_unspaced_text;
+        let lacks_half =
+            missing * 2 >= self.terms.len() && !self.is_question() && !is_unspaced_text;
         missing < self.terms.len()
             && (lacks_half || self.missing().any(|word| word.contains(char::is_numeric)))
     }

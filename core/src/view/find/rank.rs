@@ -93,8 +93,11 @@ pub(super) fn by_query(
     let index = page.index();
     let mut ranker =
         Ranker { page, index, query, rarity: [0.0; MOST_TERMS], contexts: HashMap::default() };
-    let is_only_roles =
-        !query.terms.is_empty() && query.terms.iter().all(|term| !term.roles.is_empty());
+    let is_only_roles = !query.terms.is_empty()
+        && query
+            .terms
+            .iter()
+            .all(|term| !term.roles.is_empty() || (query.is_question() && !term.is_on_page));
     let mut literals = literal_hits(index, text).into_iter().peekable();
 
     let mut candidates = Vec::new();
