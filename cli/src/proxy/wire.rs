@@ -81,6 +81,21 @@ pub fn result(id: &Value, result: &Value) -> Vec<u8> {
     format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#).into()
 }
 
+/// The line with one more tool in its `result`, which must be a part of it. All else keeps its bytes.
+pub fn with_tool(line: &[u8], result: &RawValue, tool: &Value) -> Option<Vec<u8>> {
+    #[derive(Deserialize)]
+    struct List<'a> {
+        #[serde(borrow)]
+        tools: &'a RawValue,
+    }
+    let tools = serde_json::from_str::<List>(result.get()).ok()?.tools.get();
+    let inside = tools.strip_prefix('[')?.strip_suffix(']')?;
+    let end = inside.as_ptr().addr().checked_sub(line.as_ptr().addr())? + inside.len();
+    let (before, after) = line.split_at_checked(end)?;
+    let comma = if inside.trim().is_empty() { "" } else { "," };
+    Some([before, format!("{comma}{tool}").as_bytes(), after].concat())
+}
+
 pub fn error(id: &Value, message: &str) -> Vec<u8> {
     let error = json!({"code": -32603, "message": format!("axsnap proxy: {message}")});
     json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string().into()

@@ -5,6 +5,7 @@ mod calls;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use self::calls::Refresh;
 use super::call::Call;
@@ -147,7 +148,7 @@ impl Relay {
                         self.pages.server = name.as_str().and_then(Server::named);
                     }
                     Some(Purpose::ListTools) => {
-                        let longer = self.add_tool(&id, result());
+                        let longer = self.add_tool(&line, message.result);
                         return self.outputs.push(Output::Client(longer.unwrap_or(line)));
                     }
                     Some(Purpose::Call(call)) => {
@@ -188,13 +189,13 @@ impl Relay {
     }
 
     /// The tool joins the last page of the list.
-    fn add_tool(&mut self, id: &Value, mut result: Value) -> Option<Vec<u8>> {
+    fn add_tool(&mut self, line: &[u8], raw: Option<&RawValue>) -> Option<Vec<u8>> {
+        let result = wire::value(raw);
         let is_last = result["nextCursor"].is_null();
-        let tools = result.get_mut("tools")?.as_array_mut()?;
+        let tools = result["tools"].as_array()?;
         let server = tools.iter().find_map(|tool| Server::with_tool(tool["name"].as_str()?));
         self.pages.server = self.pages.server.or(server);
-        is_last.then(|| tools.push(detail::definition()))?;
-        Some(wire::result(id, &result))
+        wire::with_tool(line, raw.filter(|_| is_last)?, &detail::definition())
     }
 
     /// The clock stands still while the server is waiting for the client.

@@ -111,3 +111,24 @@ fn a_snapshot_that_would_lose_or_grow_passes() {
     assert_eq!(rig.exchange("browser_console_messages", json!({}), &page), page);
     assert_eq!(rig.exchange("browser_evaluate", json!({}), &basket("Empty")), basket("Empty"));
 }
+
+#[test]
+fn the_servers_tools_keep_their_bytes() {
+    let mut rig = Rig::start("Playwright", &[]);
+    for tools in [r#"{"name":"b","inputSchema":{"z":1.10,"a":1e2}} "#, " "] {
+        let id = rig.request("tools/list", json!({}));
+        rig.server_hears();
+        let (start, end) = (
+            format!(r#"{{"result":{{"tools": [{tools}"#),
+            format!(r#"],"a":1.0}},"jsonrpc":"2.0","id":{id}}}"#),
+        );
+        rig.server_says(format!("{start}{end}"));
+        let line = rig.client_hears();
+        assert!(line.starts_with(&start) && line.ends_with(&end), "{line}");
+        let reply: serde_json::Value = serde_json::from_str(&line).unwrap();
+        assert_eq!(
+            reply["result"]["tools"].as_array().unwrap().last().unwrap()["name"],
+            "snapshot_detail"
+        );
+    }
+}
