@@ -73,13 +73,16 @@ fn toolbox(
     running: &mut Option<(Settings, Arc<Toolbox>)>,
     settings: Settings,
 ) -> Result<Arc<Toolbox>> {
+    let gives_options = settings != Settings::default();
     // The count is above one while a call holds the toolbox, even before that call has begun.
-    running.take_if(|(_, toolbox)| Arc::strong_count(toolbox) == 1 && toolbox.is_unused());
+    running.take_if(|(_, toolbox)| {
+        gives_options && Arc::strong_count(toolbox) == 1 && toolbox.is_unused()
+    });
     let (first, toolbox) = match running {
         Some(running) => running,
         None => running.insert((settings.clone(), Arc::new(Toolbox::new(settings.clone())?))),
     };
-    if settings != *first && settings != Settings::default() {
+    if gives_options && settings != *first {
         bail!(
             "this browser was started with other options; leave them out, close it first, or use another --name"
         );

@@ -111,3 +111,10 @@ fn the_socket_is_private_and_goes_when_idle() {
     fs::set_permissions(&folder, PermissionsExt::from_mode(0o755)).unwrap();
     has(&shell.fail(&["tabs"]), "open to other users");
 }
+
+#[test]
+fn options_given_before_the_browser_starts_hold() {
+    let (site, outside, shell) = (Site::start(), Site::start(), Shell::new());
+    shell.fail(&["snapshot", &offline(), "--allow-origin", &site.url("")]);
+    has(&shell.fail(&["navigate", &outside.page("away", "Outside")]), "not an allowed origin");
+}
