@@ -30,6 +30,8 @@ pub enum ErrorKind {
     Forbidden,
     /// The element is detached, hidden, covered, disabled or read-only, or refused the value.
     NotActionable,
+    /// A field is empty after it was filled. Tag inputs and one-time codes do that on purpose.
+    Emptied,
     /// An argument has a value that makes no sense.
     InvalidArgument,
     /// The file of cookies and storage could not be read or written.

@@ -1,10 +1,10 @@
 // Runs in an isolated world of each frame that is acted on: it shares the page's DOM, but the
 // page can neither see nor change it. Rust calls the members of `axsnapActions` by name.
 globalThis.axsnapActions ??= (() => {
-  const CONTROLS =
-    "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox]";
   const TOGGLES =
     "[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]";
+  const CONTROLS = `a[href],button,input,select,textarea,summary,label,[onclick],[onmousedown],[onpointerdown],[role=button],[role=link],[role=menuitem],[role=tab],${TOGGLES}`;
+  const ROWS = "li,tr,[role=listitem],[role=row],[role=option],[role=treeitem]";
   const FIELDS =
     "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
   const TYPED = ["text", "search", "email", "password", "tel", "url", "number"];
@@ -126,6 +126,17 @@ globalThis.axsnapActions ??= (() => {
     );
   }
 
+  const optionLabel = (option) => tidy(option.label);
+  const offered = (select) => [...select.options].filter((option) => !option.hidden);
+
+  /** The names in a value for a native select. */
+  function namesFor(select, wanted) {
+    const several = select.multiple && !named(offered(select), wanted, optionLabel);
+    return several ? wanted.split("|").filter(Boolean) : [wanted];
+  }
+
+  const selectedState = (option) => option.ariaChecked ?? option.ariaSelected;
+
   const watch = {
     changed: undefined,
     observer: new MutationObserver(() => (watch.changed = performance.now())),
@@ -209,6 +220,7 @@ globalThis.axsnapActions ??= (() => {
     /** Scrolls to the element or its label, and picks a point at which a click would reach it. */
     aim(element, block, forTyping) {
       let best = null;
+      const [before, row] = [String(this.box(element)), this.row(element)];
       for (const target of [element, ...(element.labels ?? [])]) {
         const boxed = target.getClientRects().length
           ? target
@@ -223,8 +235,14 @@ globalThis.axsnapActions ??= (() => {
         }
         if (best?.quality) break;
       }
-      return best && { ...best, clear: best.quality > 0, box: this.box(element) };
+      if (!best) return null;
+      const box = this.box(element);
+      const rowBeforeScroll = String(box) === before ? null : row;
+      return { ...best, clear: best.quality > 0, shared: best.quality === 1, box, rowBeforeScroll };
     },
+
+    /** The text of the row around an element, which a virtual list replaces as it scrolls. */
+    row: (element) => [...outwards(element)].find((it) => it.matches(ROWS))?.textContent ?? null,
 
     box(element) {
       const { x, y, width, height } = element.getBoundingClientRect();
@@ -241,12 +259,15 @@ globalThis.axsnapActions ??= (() => {
     },
 
     /** Whether the browser took the mouse to the element. A bare `:hover` fails in quirks mode. */
-    hovered(element, dressed) {
+    hovered(element, dressed, x, y) {
       const target = dressed ? element.parentElement.parentElement : element;
       const reached = [target, ...(element.labels ?? [])].some((it) =>
         it.matches(":hover:not(:root:empty)"),
       );
-      return { reached, box: this.box(element) };
+      const qualities = [element, ...(element.labels ?? [])].map((it) =>
+        reach(elementAt(it.getRootNode(), x, y), it),
+      );
+      return { reached, shared: Math.max(...qualities) === 1, box: this.box(element) };
     },
 
     reveal(element) {
@@ -290,20 +311,25 @@ globalThis.axsnapActions ??= (() => {
 
     /** Chooses in a native select. A closed one has no boxes to click. */
     select(select, wanted) {
-      const options = [...select.options].filter((option) => !option.hidden);
-      const label = (option) => tidy(option.label);
-      const several = select.multiple && !named(options, wanted, label);
-      const names = several ? wanted.split("|").filter(Boolean) : [wanted];
-      const chosen = names.map((name) => named(options, name, label));
+      const [options, names] = [offered(select), namesFor(select, wanted)];
+      const chosen = names.map((name) => named(options, name, optionLabel));
       if (chosen.includes(undefined))
-        return { missing: names[chosen.indexOf(undefined)], labels: options.map(label) };
+        return { missing: names[chosen.indexOf(undefined)], labels: options.map(optionLabel) };
       const disabled = chosen.find((option) => option.matches(":disabled"));
-      if (disabled) return { disabled: label(disabled) };
+      if (disabled) return { disabled: optionLabel(disabled) };
       select.focus();
       for (const option of select.options) option.selected = chosen.includes(option);
       announce(select);
-      const kept = chosen.every((option) => option.selected || !option.isConnected);
-      return kept ? {} : { reverted: [...select.selectedOptions].map(label).join("|") };
+      return {};
+    },
+
+    /** What a native select holds, if that is not what was wanted. */
+    selectedInstead(select, wanted) {
+      const held = [...select.selectedOptions];
+      const names = namesFor(select, wanted);
+      const kept = names.map((name) => named(held, name, optionLabel));
+      const same = !kept.includes(undefined) && held.every((option) => kept.includes(option));
+      return same ? null : held.map(optionLabel).join("|");
     },
 
     /** The visible option with this label in a list box, or in the one that a control opened. */
@@ -325,12 +351,33 @@ globalThis.axsnapActions ??= (() => {
       return named(visible, wanted, (option) => tidy(option.ariaLabel || shown(option)));
     },
 
+    /** Whether a click on this option would take back a choice that is already made. */
+    wouldDeselect: (option, inList) =>
+      selectedState(option) === "true" &&
+      (inList || !!option.closest("[aria-multiselectable=true]")),
+
+    /** Whether the option with this label was taken, or null if a list box does not say. */
+    taken(owner, wanted) {
+      const option = this.option(owner, wanted);
+      if (!option || selectedState(option) === "true") return true;
+      if (kind(owner) === "list") return selectedState(option) ? false : null;
+      return tidy(owner.value || shown(owner))
+        .toLowerCase()
+        .includes(tidy(wanted).toLowerCase());
+    },
+
     expanded: (element) => element.ariaExpanded === "true",
 
-    /** The button that submits a field's form, unless Enter in the field does that. */
-    submitter(element) {
-      const own = field(element);
-      if (own.localName === "input" && kind(own) === "text") return undefined;
+    /** Whether the browser ignores Enter in this field, given that its form has no button. */
+    ignoresEnter(own) {
+      if (kind(own) !== "text") return true;
+      if (own.localName !== "input" || !own.form) return false;
+      const inputs = [...own.getRootNode().querySelectorAll("input")];
+      return inputs.filter((it) => it.form === own.form && kind(it) === "text").length > 1;
+    },
+
+    /** The button that submits a field's form. */
+    submitter(own) {
       const form = own.form ?? own.closest("form");
       return form
         ? [...own.getRootNode().querySelectorAll("button,input")].find(

@@ -2,13 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use axsnap::Element;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::target::Target;
+use super::target::{Target, stale};
 use crate::cdp;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use crate::tab::Tab;
 use crate::text::quote;
 use crate::world::World;
 
@@ -35,18 +37,51 @@ pub(super) enum Purpose {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Aim {
     #[serde(flatten)]
     point: Point,
     dressed: bool,
     clear: bool,
+    /// A control inside the element lies at the point.
+    shared: bool,
+    row_before_scroll: Option<String>,
     r#box: Value,
 }
 
 #[derive(Deserialize)]
 struct Hover {
     reached: bool,
+    shared: bool,
     r#box: Value,
+}
+
+impl Tab {
+    /// Scrolls an element into view, and says whether that moved it. If so the page has settled,
+    /// and the element should be resolved again: a virtual list may have given its row other data.
+    pub async fn approach(&self, element: &Element) -> Result<bool> {
+        let Some(id) = element.backend_node_id else { return Ok(false) };
+        let scroll = async {
+            let session = match element.frame_id.as_deref().filter(|frame| *frame != self.id) {
+                Some(frame) => World::of_frame(self, frame).await?.session,
+                None => self.session.clone(),
+            };
+            // Sent together, they cost one round trip.
+            let [before, _, after] =
+                ["DOM.getContentQuads", "DOM.scrollIntoViewIfNeeded", "DOM.getContentQuads"].map(
+                    |method| {
+                        self.link.connection.send(&session, method, json!({ "backendNodeId": id }))
+                    },
+                );
+            Result::Ok(self.reply(before).await? != self.reply(after).await?)
+        };
+        match scroll.await {
+            Ok(true) => self.watch_later().settle().await.map(|()| true),
+            // What is wrong with an element that has no box is for the action to say.
+            Err(error) if error.kind() == ErrorKind::Protocol => Ok(false),
+            unmoved => unmoved,
+        }
+    }
 }
 
 impl Target<'_> {
@@ -55,6 +90,7 @@ impl Target<'_> {
     pub(super) async fn aim(&self, purpose: Purpose) -> Result<Point> {
         let start = Instant::now();
         let mut attempt = 0;
+        let mut row = None;
         loop {
             let is_last = attempt >= 2 * PLACES.len() && start.elapsed() >= PATIENCE;
             // Each place is tried twice, as a scroll takes a moment to reach other processes.
@@ -63,10 +99,11 @@ impl Target<'_> {
             let place = if purpose == Purpose::Dropping { "center" } else { place };
             let arguments = [json!(place), json!(purpose == Purpose::Typing)];
             match self.node.call::<Option<Aim>>("aim", &arguments).await? {
-                Some(aim) => {
+                Some(mut aim) => {
+                    row = row.or(aim.row_before_scroll.take());
                     let point = in_main_frame(&self.node.world, aim.point).await?;
                     if self.reaches(&aim, point, purpose, is_last).await? {
-                        return Ok(point);
+                        return self.still_in(row).await.map(|()| point);
                     }
                     if is_last {
                         return Err(self.refuse(self.cover(&aim, point).await?));
@@ -81,6 +118,17 @@ impl Target<'_> {
         }
     }
 
+    /// Fails if scrolling, as from under a fixed bar, gave the element's row other text.
+    async fn still_in(&self, row: Option<String>) -> Result<()> {
+        if row.is_some() {
+            sleep(RETRY).await;
+            if self.node.call::<Option<String>>("row", &[]).await? != row {
+                return Err(stale(&self.name));
+            }
+        }
+        Ok(())
+    }
+
     async fn reaches(
         &self,
         aim: &Aim,
@@ -92,7 +140,12 @@ impl Target<'_> {
             return Ok(true);
         }
         self.tab().move_mouse(point, false).await?;
-        let hover: Hover = self.node.call("hovered", &[json!(aim.dressed)]).await?;
+        let arguments = [json!(aim.dressed), json!(aim.point.x), json!(aim.point.y)];
+        let hover: Hover = self.node.call("hovered", &arguments).await?;
+        // Hovering can bring up a control under the mouse. The next aim sees it and avoids it.
+        if hover.shared && !aim.shared && !aim.dressed {
+            return Ok(false);
+        }
         // Something that never rests is clicked where it is.
         Ok(hover.reached && (is_last || hover.r#box == aim.r#box))
     }

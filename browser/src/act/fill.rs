@@ -1,4 +1,4 @@
-//! Gives a field of any kind a value, and reads it back.
+//! Gives a field of any kind a value.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use serde_json::json;
 use tokio::time::sleep;
 
 use super::aim::Purpose;
-use super::keys::Chord;
+use super::confirm::Expected;
 use super::target::{Facts, Kind, Target};
 use crate::error::Result;
 use crate::tab::Tab;
@@ -19,21 +19,12 @@ use crate::text::quote;
 const OPENING: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(20);
 
-/// What must be true of a field once the page has settled.
-enum Expected {
-    Text(String),
-    Checked(bool),
-    /// The action has checked its own outcome.
-    Nothing,
-}
-
 #[derive(Deserialize)]
 struct Choice {
     missing: Option<String>,
     #[serde(default)]
     labels: Vec<String>,
     disabled: Option<String>,
-    reverted: Option<String>,
 }
 
 impl Tab {
@@ -43,11 +34,7 @@ impl Tab {
     /// It fails if the field does not keep the value. It waits only for what the page does at once;
     /// see [`settle`](Self::settle).
     pub async fn fill(&self, element: &Element, value: &str) -> Result<()> {
-        let mut target = Target::locate(self, element).await?;
-        target.present().await?;
-        if let Some(field) = target.node.find("field", &[]).await? {
-            target.node = field;
-        }
+        let target = Target::locate_field(self, element).await?;
         let facts = target.enabled().await?;
         if facts.read_only {
             return Err(target.refuse("is read-only"));
@@ -74,23 +61,6 @@ impl Tab {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Submits a field's form as a person would: by Enter in a line of text, else by its button.
-    pub async fn submit(&self, field: &Element) -> Result<()> {
-        let target = Target::locate(self, field).await?;
-        target.present().await?;
-        let watch = self.watch(Some(&target.node)).await?;
-        let submitted = match target.node.find("submitter", &[]).await? {
-            Some(node) => {
-                Target { node, name: "the form's submit button".to_owned() }.click().await
-            }
-            None => {
-                target.focus(false).await?;
-                self.strike(Chord::parse_all("Enter")?).await
-            }
-        };
-        watch.after(submitted).await
     }
 }
 
@@ -151,10 +121,8 @@ impl Target<'_> {
             format!("has no option {}; it has {}", quote(&missing), quote(&choice.labels.join("|")))
         } else if let Some(disabled) = choice.disabled {
             format!("has the option {} disabled", quote(&disabled))
-        } else if let Some(reverted) = choice.reverted {
-            format!("went back to {}", quote(&reverted))
         } else {
-            return Ok(Expected::Nothing);
+            return Ok(Expected::Selected(label.to_owned()));
         };
         Err(self.refuse(reason))
     }
@@ -166,55 +134,13 @@ impl Target<'_> {
         let start = Instant::now();
         while start.elapsed() < OPENING {
             if let Some(node) = self.node.find("option", &[json!(label)]).await? {
-                Target { node, name: format!("option {}", quote(label)) }.click().await?;
-                return Ok(Expected::Nothing);
+                if !node.call::<bool>("wouldDeselect", &[json!(kind == Kind::List)]).await? {
+                    Target { node, name: format!("option {}", quote(label)) }.click().await?;
+                }
+                return Ok(Expected::Chosen(label.to_owned()));
             }
             sleep(POLL).await;
         }
         Err(self.refuse(format!("shows no option {}; take a snapshot to see them", quote(label))))
-    }
-
-    /// An element that has left the page, as when filling it led on, has nothing to read back.
-    async fn verify(&self, expected: Expected) -> Result<()> {
-        let Some(facts) = self.facts().await? else { return Ok(()) };
-        let reason = match expected {
-            Expected::Checked(wanted) if facts.checked != wanted.to_string() => {
-                format!("did not become {}", if wanted { "checked" } else { "unchecked" })
-            }
-            Expected::Text(text) if facts.typed.as_ref().is_some_and(|t| holds(t, &text)) => {
-                return Ok(());
-            }
-            Expected::Text(text) if !holds(&facts.value, &text) => match facts.secret {
-                true => "did not keep what was typed".to_owned(),
-                false => format!("holds {} instead", quote(&facts.value)),
-            },
-            _ => return Ok(()),
-        };
-        Err(self.refuse(reason))
-    }
-}
-
-/// Whether a field's value is the text, perhaps dressed up: in another case, with other spacing,
-/// or with the punctuation of a mask.
-fn holds(value: &str, text: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
-    let text = letters(text);
-    let mut wanted = text.chars().peekable();
-    let only_adds_punctuation = letters(value)
-        .chars()
-        .all(|held| wanted.next_if_eq(&held).is_some() || !held.is_alphanumeric());
-    only_adds_punctuation && wanted.next().is_none()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::holds;
-
-    #[test]
-    fn a_field_may_format_text_but_not_lose_or_add_any() {
-        assert!(
-            holds("(555) 123-4567", "5551234567") && holds("AB1 2CD", "ab12cd") && holds("\n", "")
-        );
-        assert!(!holds("abcd", "abcdef") && !holds("15", "1.5") && !holds("old new", "new"));
     }
 }

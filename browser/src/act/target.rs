@@ -25,7 +25,7 @@ pub(super) struct Facts {
     #[serde(rename = "type")]
     pub(super) input_type: String,
     pub(super) connected: bool,
-    disabled: bool,
+    pub(super) disabled: bool,
     pub(super) read_only: bool,
     pub(super) checked: String,
     pub(super) secret: bool,
@@ -77,6 +77,16 @@ impl<'a> Target<'a> {
         }
     }
 
+    /// The field that an element stands for, as a label or a wrapper does.
+    pub(super) async fn locate_field(tab: &'a Tab, element: &Element) -> Result<Self> {
+        let mut target = Self::locate(tab, element).await?;
+        target.present().await?;
+        if let Some(field) = target.node.find("field", &[]).await? {
+            target.node = field;
+        }
+        Ok(target)
+    }
+
     pub(super) fn tab(&self) -> &'a Tab {
         self.node.world.tab
     }
@@ -110,7 +120,7 @@ fn refusal(name: &str, reason: impl Display) -> Error {
     Error::new(ErrorKind::NotActionable, format!("{name} {reason}"))
 }
 
-fn stale(name: &str) -> Error {
+pub(super) fn stale(name: &str) -> Error {
     let message = format!("{name} is stale: it has left the page; take a new snapshot");
     Error::new(ErrorKind::Engine(axsnap::ErrorKind::StaleRef), message)
 }

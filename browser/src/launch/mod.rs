@@ -17,7 +17,7 @@ use crate::cdp::Transport;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::BrowserOptions;
 
-const ARGUMENTS: [&str; 21] = [
+const ARGUMENTS: [&str; 20] = [
     // Nothing but the pages uses the network.
     "--disable-background-networking",
     "--disable-breakpad",
@@ -41,12 +41,13 @@ const ARGUMENTS: [&str; 21] = [
     "--disable-smooth-scrolling",
     // A page that comes back from this cache sends no events of loading.
     "--disable-back-forward-cache",
-    // Without it, off-screen `content-visibility: auto` content is missing from the tree.
-    "--force-renderer-accessibility",
     // Chromium 156 can crash when a minor garbage collection drops the wrappers of DOM objects.
     "--js-flags=--no-reclaim-unmodified-wrappers",
     "--no-startup-window",
 ];
+
+/// Turns off preloading: what speculation rules fetch gets past the guard of origins.
+const NO_PRELOADING: &str = r#"{"net":{"network_prediction_options":2}}"#;
 
 const LOG: &str = "log";
 
@@ -68,6 +69,10 @@ impl Process {
                 Some(kept) => std::path::absolute(kept)?,
                 None => scratch.path().join("profile"),
             };
+            if options.profile.is_none() && !options.origins.is_empty() {
+                fs::create_dir_all(profile.join("Default"))?;
+                fs::write(profile.join("Default/Preferences"), NO_PRELOADING)?;
+            }
             let launch = Launch {
                 executable: &executable,
                 arguments: arguments(options, &profile),

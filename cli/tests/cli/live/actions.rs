@@ -154,3 +154,47 @@ fn a_screenshot_has_the_size_of_the_viewport_or_the_element() {
         );
     }
 }
+
+#[test]
+fn a_row_that_scrolling_recycles_is_not_acted_on() {
+    let mut mcp = Mcp::start();
+    let list = "<p id=o></p><div id=s style='height:150px;overflow:auto'><div role=list id=w style='height:450px;position:relative'></div></div><script>\
+        const rows = [...Array(10)].map(() => { const d = w.appendChild(document.createElement('div')); d.role = 'listitem'; d.style = 'position:absolute;height:30px';\
+          d.innerHTML = '<span></span> <button>Delete</button>'; d.lastChild.onclick = () => o.append('Deleted ' + d.firstChild.textContent); return d });\
+        (s.onscroll = () => rows.forEach((d, i) => { const n = i + Math.min(5, Math.floor(s.scrollTop / 30)); d.style.top = n * 30 + 'px'; d.firstChild.textContent = 'Order ' + n }))()</script>";
+    let bar = "<div style='position:fixed;top:125px;height:80px;width:100%'>Bar</div>";
+    for (cover, row, key) in
+        [("", "Order 9", None), ("", "Order 9", Some("Enter")), (bar, "Order 4", None)]
+    {
+        let page = mcp.show(&format!("{list}{cover}"));
+        let error = match key {
+            Some(key) => mcp.fail("press", and(at(&page, row), "key", key)),
+            None => mcp.fail("click", at(&page, row)),
+        };
+        has(&error, "stale");
+        lacks(&mcp.snapshot(), "Deleted");
+    }
+}
+
+#[test]
+fn a_click_on_a_row_avoids_the_controls_inside_it() {
+    let mut mcp = Mcp::start();
+    let inner = "class=c onclick='event.stopPropagation(); o.append(\"Wrong\")'";
+    let page = mcp.show(&format!(
+        "<style>div{{position:relative;width:300px;height:40px}} .c{{position:absolute;inset:8px 110px}} div:not(:hover) button{{display:none}}</style>\
+         <div role=link aria-label=Mail onclick='o.append(1)'><button {inner}>x</button></div>\
+         <div role=link aria-label=Card onclick='o.append(2)'><span {inner}></span></div><p id=o>Hits </p>"
+    ));
+    has(&mcp.click(&page, "Mail"), "Hits 1");
+    has(&mcp.click(&page, "Card"), "Hits 12");
+}
+
+#[test]
+fn a_section_that_is_not_yet_rendered_is_read_and_clicked() {
+    let mut mcp = Mcp::start();
+    let page = mcp.show(
+        "<div style='height:9000px'></div><section style='content-visibility:auto'><p>Far prose</p><button onclick='this.append(\"ed\")'>Push</button></section>",
+    );
+    has(&page, "Far prose");
+    has(&mcp.click(&page, "Push"), "Pushed");
+}

@@ -82,3 +82,75 @@ fn a_field_under_an_overlay_is_not_filled() {
     has(&mcp.fill(&page, "Dressed", "typed"), "typed");
     has(&mcp.fail("fill", fields(&page, &[("Buried", "typed")])), "Paywall");
 }
+
+#[test]
+fn a_value_that_is_lost_later_is_noticed() {
+    let mut mcp = Mcp::start();
+    let page = mcp.show(&format!(
+        "<form {ECHO}><input id=c aria-label=City><select aria-label=Country onchange='c.value = \"\"; s.value = \"S\"'><option>UK<option>FR</select>\
+         <select id=s aria-label=Size><option>S<option>L</select><button>Go</button></form><p id=o></p>\
+         <input aria-label=Count oninput='fetch(\"a?delay=200\").then(() => this.value = 1)'>\
+         <input aria-label=Tag oninput='if (this.value.endsWith(\",\")) this.value = \"\"'>"
+    ));
+    for (first, loss) in [(("City", "Leeds"), "emptied"), (("Size", "L"), "went back to \"S\"")] {
+        has(
+            &mcp.fail("fill", and(fields(&page, &[first, ("Country", "FR")]), "submit", true)),
+            loss,
+        );
+    }
+    has(&mcp.fail("fill", fields(&page, &[("\"Count\"", "5")])), "holds \"1\" instead");
+    has(&mcp.fill(&page, "Tag", "red,"), "! the page emptied");
+    has(&mcp.fail("fill", and(fields(&page, &[("Tag", "red,")]), "submit", true)), "emptied");
+    lacks(&mcp.snapshot(), "Sent");
+}
+
+#[test]
+fn a_submit_that_submits_nothing_says_so() {
+    let mut mcp = Mcp::start();
+    let page = mcp.show(&format!(
+        "<textarea aria-label=Letter></textarea><form {ECHO}><input aria-label=Locked><button disabled>Save</button></form>\
+         <form {ECHO}><input aria-label=One><input aria-label=Two></form><p id=o></p>\
+         <textarea aria-label=Chat onkeydown='if (event.key == \"Enter\") {{ o.append(\"Said \" + this.value); return false }}'></textarea>"
+    ));
+    let submit = |name| and(fields(&page, &[(name, "hi")]), "submit", true);
+    has(&mcp.fail("fill", submit("Letter")), "new line");
+    has(&mcp.fail("fill", submit("Locked")), "submit button is disabled");
+    has(&mcp.call("fill", submit("Two")), "! there is no submit button");
+    has(&mcp.call("fill", submit("Chat")), "Said hi");
+}
+
+#[test]
+fn a_mask_may_not_change_a_number() {
+    let mut mcp = Mcp::start();
+    let cases = [
+        ("1500", "15.00", false),
+        ("1500", "15,00", false),
+        ("5", "-5", false),
+        ("1500", "$1,500.00", true),
+        ("1500", "1 500", true),
+    ];
+    let input = |(at, (typed, held, _)): (usize, &(&str, &str, bool))| {
+        format!(
+            "<input aria-label=Sum{at} oninput='if (this.value == \"{typed}\") this.value = \"{held}\"'>"
+        )
+    };
+    let page = mcp.show(&cases.iter().enumerate().map(input).collect::<String>());
+    for (at, (typed, held, is_same)) in cases.into_iter().enumerate() {
+        let call = mcp.begin("fill", fields(&page, &[(&format!("Sum{at}"), typed)]));
+        assert_eq!(mcp.finish(call).is_ok(), is_same, "{typed} as {held}");
+    }
+}
+
+#[test]
+fn an_aria_option_ends_up_selected() {
+    let mut mcp = Mcp::start();
+    let page = mcp.show(
+        "<ul role=listbox aria-label=Tags aria-multiselectable=true onclick='t = event.target; if (t.id) t.ariaSelected = t.ariaSelected != \"true\"; o.textContent = \"Has \" + r.ariaSelected + b.ariaSelected'>\
+         <li role=option id=r aria-selected=true>Red<li role=option id=b aria-selected=false>Blue<li role=option aria-selected=false>Dead</ul><p id=o></p>\
+         <div role=combobox aria-label=Fruit tabindex=0 aria-controls=l onclick='l.hidden = false'>None</div><ul id=l hidden role=listbox><li role=option>Apple</ul>",
+    );
+    has(&mcp.call("fill", fields(&page, &[("Tags", "Red"), ("Tags", "Blue")])), "Has truetrue");
+    for field in [("Tags", "Dead"), ("Fruit", "Apple")] {
+        has(&mcp.fail("fill", fields(&page, &[field])), "as chosen");
+    }
+}

@@ -100,3 +100,16 @@ fn a_download_is_refused_and_reported() {
         replies.contains("! download of \"copy.html\" refused")
     });
 }
+
+#[test]
+fn speculation_rules_do_not_leave_the_allowed_origins() {
+    let (site, outside) = (Site::start(), Site::start());
+    let away = outside.page("away", "Outside");
+    let mut mcp = Mcp::with(site.clone(), &["--allow-origin", &site.url("")]);
+    let rules = json!({ "prefetch": [{ "urls": [away] }] });
+    let page = mcp.show(&format!(
+        "<a href='{away}'>Link</a><script type=speculationrules>{rules}</script><script>fetch('pause?delay=1000')</script>"
+    ));
+    has(&mcp.fail("click", at(&page, "Link")), "not an allowed origin");
+    assert!(!outside.was_asked("away"));
+}

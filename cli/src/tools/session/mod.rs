@@ -1,5 +1,7 @@
 //! What each tool does.
 
+mod form;
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -8,7 +10,7 @@ use axsnap_browser::{ErrorKind, History};
 use tokio::time::{sleep, timeout};
 
 use super::Invocation;
-use super::call::{Call, ClickMode, Field, Request, ViewName};
+use super::call::{Call, ClickMode, Request, ViewName};
 use super::delivery::{Courier, Output, Reply};
 use super::settings::Settings;
 use super::table::Tool;
@@ -120,12 +122,14 @@ impl Session {
             Request::Click { r#ref, mode } => self.click(&r#ref, mode).await?,
             Request::Fill { fields, submit, click } => self.fill(&fields, submit, click).await?,
             Request::Press { key, r#ref } => {
-                let element = self.optional_element(r#ref).await?;
+                let element = match r#ref {
+                    Some(reference) => Some(self.element_in_view(&reference).await?),
+                    None => None,
+                };
                 self.tabs.current().await?.press(&key, element.as_ref()).await?;
             }
             Request::Drag { r#ref, to } => {
-                let page = self.tracked().await?;
-                let (source, destination) = (page.resolve(bare(&r#ref))?, page.resolve(bare(&to))?);
+                let [destination, source] = self.in_view([&to, &r#ref]).await?;
                 self.tabs.current().await?.drag(&source, &destination).await?;
             }
             Request::Scroll { r#ref, direction } => {
@@ -211,6 +215,24 @@ impl Session {
         Ok(self.tracked().await?.resolve(bare(reference))?)
     }
 
+    /// Scrolls to each ref in turn. Scrolling can recycle a row, so they are resolved again after it.
+    async fn in_view<const N: usize>(&mut self, references: [&str; N]) -> Result<[Element; N]> {
+        let mut page = self.tracked().await?;
+        for reference in references {
+            let element = page.resolve(bare(reference))?;
+            if self.tabs.current().await?.approach(&element).await? {
+                page = self.tracked().await?;
+            }
+        }
+        let elements = references.iter().map(|reference| page.resolve(bare(reference)));
+        let elements = elements.collect::<Result<Vec<_>, _>>()?;
+        elements.try_into().ok().context("each ref has one element")
+    }
+
+    async fn element_in_view(&mut self, reference: &str) -> Result<Element> {
+        self.in_view([reference]).await.map(|[element]| element)
+    }
+
     async fn optional_element(&mut self, reference: Option<String>) -> Result<Option<Element>> {
         match reference {
             Some(reference) => self.element(&reference).await.map(Some),
@@ -219,7 +241,7 @@ impl Session {
     }
 
     async fn click(&mut self, reference: &str, mode: Option<ClickMode>) -> Result<()> {
-        let element = self.element(reference).await?;
+        let element = self.element_in_view(reference).await?;
         let tab = self.tabs.current().await?;
         Ok(match mode {
             None => tab.click(&element).await,
@@ -227,46 +249,6 @@ impl Session {
             Some(ClickMode::Right) => tab.right_click(&element).await,
             Some(ClickMode::Hover) => tab.hover(&element).await,
         }?)
-    }
-
-    async fn fill(&mut self, fields: &[Field], submit: bool, click: Option<String>) -> Result<()> {
-        let last = fields.last().context("give at least one field")?;
-        ensure!(!(submit && click.is_some()), "give submit or click, not both");
-        let values = fields.iter().map(Field::text).collect::<Result<Vec<_>>>()?;
-        // A mistyped ref should not leave the form half filled.
-        let page = self.tracked().await?;
-        for reference in fields.iter().map(|field| &field.r#ref).chain(&click) {
-            page.resolve(bare(reference))?;
-        }
-        for (done, (field, value)) in fields.iter().zip(&values).enumerate() {
-            let filling = async {
-                let element = self.element(&field.r#ref).await?;
-                anyhow::Ok(self.tabs.current().await?.fill(&element, value).await?)
-            };
-            filling.await.map_err(|error| match fields.len() {
-                1 => error,
-                all => error.context(format!(
-                    "stopped at {}, field {} of {all}",
-                    bare(&field.r#ref),
-                    done + 1
-                )),
-            })?;
-        }
-        let finish = async {
-            if let Some(button) = &click {
-                return self.click(button, None).await;
-            }
-            if submit {
-                let field = self.element(&last.r#ref).await?;
-                return Ok(self.tabs.current().await?.submit(&field).await?);
-            }
-            let tab = self.tabs.current().await?;
-            if tab.is_alive() && tab.dialog().is_none() {
-                tab.settle().await?;
-            }
-            Ok(())
-        };
-        finish.await.context("the fields were filled, but then")
     }
 
     async fn wait(&mut self, text: &str, gone: bool, limit: Duration) -> Result<()> {

@@ -1,0 +1,53 @@
+//! Submits a form, and says so when that cannot have happened.
+
+use axsnap::Element;
+
+use super::keys::Chord;
+use super::target::{Kind, Target};
+use crate::error::Result;
+use crate::tab::Tab;
+
+impl Tab {
+    /// Submits a field's form as a person would: by Enter in a line of text, else by its button.
+    ///
+    /// It fails if that button is disabled, or if Enter only starts a new line.
+    pub async fn submit(&self, field: &Element) -> Result<()> {
+        let target = Target::locate_field(self, field).await?;
+        let facts = target.present().await?;
+        let is_line = facts.kind == Kind::Text && !facts.input_type.is_empty();
+        let button = target.node.find("submitter", &[]).await?;
+        let button =
+            button.map(|node| Target { node, name: "the form's submit button".to_owned() });
+        match &button {
+            // A form may enable its button only after a pause in the typing.
+            Some(button) if button.present().await?.disabled => {
+                self.settle().await?;
+                button.enabled().await?;
+            }
+            None if target.node.call("ignoresEnter", &[]).await? => {
+                self.notify("there is no submit button, and Enter may not have submitted anything");
+            }
+            _ => {}
+        }
+        let watch = self.watch(Some(&target.node)).await?;
+        if let Some(button) = button.filter(|_| !is_line) {
+            return watch.after(button.click().await).await;
+        }
+        target.focus(false).await?;
+        watch.after(self.strike(Chord::parse_all("Enter")?).await).await?;
+        if is_line || facts.kind != Kind::Text || !self.is_alive() || self.dialog().is_some() {
+            return Ok(());
+        }
+        // Enter sends in a chat's box, so only its effect tells.
+        if target.facts().await?.is_some_and(|now| gained_a_line(&facts.value, &now.value)) {
+            self.strike(Chord::parse_all("Backspace")?).await?;
+            return Err(target.refuse("takes Enter as a new line; click the button that sends it"));
+        }
+        Ok(())
+    }
+}
+
+fn gained_a_line(before: &str, after: &str) -> bool {
+    after.matches('\n').count() > before.matches('\n').count()
+        && after.split_whitespace().eq(before.split_whitespace())
+}
