@@ -33,7 +33,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let path = &arguments.page;
     let html = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let html = [&html, PROBE.as_bytes()].concat();
+    // A saved page's content security policy would block the probe's script.
+    let policy = regex::bytes::Regex::new("(?i)content-security-policy")?;
+    let html = [&policy.replace_all(&html, b"ignored-policy"), PROBE.as_bytes()].concat();
     let site = Server::start(move |_| Response::html(html.clone()))?;
 
     runtime::catch_interrupts()?;
