@@ -146,6 +146,8 @@ impl Pair {
         let reply = self.bare.call(request)?.text;
         let displayed = reply.lines().find_map(|line| serde_json::from_str::<String>(line).ok());
         let (displayed, kept) = (displayed.context(reply)?, words(shown));
+        // The browser displays `km2` where axsnap writes `km^2`.
+        let shown = shown.replace('^', "");
         let reported = words(whole);
         let mut lost = words(&displayed);
         lost.retain(|word| {
