@@ -7,7 +7,10 @@ use std::os::unix::fs::PermissionsExt;
 use anyhow::{Context, Result};
 
 use super::shell::ShellTool;
-use super::{Action, Connection, Element, Field, Request, Setup, Term, Tool, Workspace, elements};
+use super::{
+    Action, Connection, Element, Field, Request, Setup, THINKING_TIME, Term, Tool, Workspace,
+    elements,
+};
 use crate::install::Package;
 
 const PACKAGE: Package = Package { name: "agent-browser", version: "0.41.2" };
@@ -61,9 +64,6 @@ impl Tool for AgentBrowser {
                 call(&["snapshot", "-i", LIMIT, &(most * CHARACTERS_AN_ITEM).to_string()])
             }
             Action::Search { .. } => call(&["snapshot", "-i", "--delta"]),
-            Action::Fill { fields, submit } => {
-                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
-            }
             Action::Form { fields, submit } => {
                 let set = |field: &Field<'_>| call(&field.command(&at(field.target)));
                 let mut steps =
@@ -102,7 +102,7 @@ impl Tool for AgentBrowser {
         let has_waited =
             ["open ", "wait "].iter().any(|word| batch[batch.len() - 1].starts_with(word));
         if matches!(&*after[0], "snapshot" | "read") && !has_waited {
-            batch.push("wait --load networkidle".to_owned());
+            batch.push(format!("wait {}", THINKING_TIME.as_millis()));
         }
         Some(Request::Command([batch, steps(after), limit.to_vec()].concat()))
     }

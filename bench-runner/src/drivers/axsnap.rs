@@ -8,9 +8,7 @@ use serde_json::{Value, json};
 use super::elements::Syntax;
 use super::mcp::McpServer;
 use super::shell::ShellTool;
-use super::{
-    Action, Connection, Element, Field, Reply, Request, Setup, Style, Term, Tool, Workspace,
-};
+use super::{Action, Connection, Element, Field, Reply, Request, Setup, Term, Tool, Workspace};
 
 /// `bench-runner axsnap ...` is the axsnap command.
 pub const SUBCOMMAND: &str = "axsnap";
@@ -43,7 +41,7 @@ impl Tool for Axsnap {
         command.arg(if matches!(self, Self::Mcp) { "mcp" } else { "browser" });
         // As long as the runner waits for any tool; the default is too short for a busy machine.
         command.args(["--timeout", &setup.timeout.as_secs().max(1).to_string()]);
-        if setup.style == Style::Whole {
+        if setup.lifts_budget() {
             command.args(["--max-tokens", NO_BUDGET]);
         }
         if let Some(state) = &setup.saved_state {
@@ -71,9 +69,6 @@ impl Tool for Axsnap {
                 ("find", vec![("query", json!(regex::escape(site))), ("regex", json!(true))])
             }
             Action::Search { terms, .. } => ("find", vec![("query", json!(query(terms)))]),
-            Action::Fill { fields, submit } => {
-                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
-            }
             Action::Form { fields, submit } => {
                 let field = |field: &Field<'_>| json!({"ref": field.target, "value": field.value});
                 let fields = fields.iter().map(field).collect();

@@ -56,9 +56,6 @@ impl Tool for ChromeDevtools {
             Action::Open { url } => call("navigate_page", json!({"url": url})),
             Action::Click { target } => call("click", json!({"uid": target})),
             Action::Snapshot => call("take_snapshot", json!({})),
-            Action::Fill { fields, submit } => {
-                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
-            }
             Action::Form { fields, submit } => {
                 let fill = match fields {
                     [only] => call("fill", field(only)),

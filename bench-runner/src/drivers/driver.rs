@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use regex::Regex;
 use serde::Serialize;
 
-use super::{Action, Connection, Definitions, Element, Reply, Request, Setup, Tool, Workspace};
+use super::{
+    Action, Connection, Definitions, Element, Reply, Request, Setup, Tool, Workspace, image_type,
+};
 use crate::runtime;
 
 static SNAPSHOT_FILE: LazyLock<Regex> =
@@ -37,6 +39,17 @@ impl Driver {
         let workspace = Workspace::new(setup.offline)?;
         let connection = tool.connect(&workspace, setup).context("cannot start")?;
         Ok(Self { tool, connection, workspace, calls: Vec::new() })
+    }
+
+    /// Most tools launch their browser at the first call, which would count as that call's time.
+    pub fn launch_browser(&mut self) -> Result<()> {
+        // A navigation is the second choice, since it lengthens Playwright's later refs.
+        if self.perform(&Action::Snapshot)?.is_error {
+            let reply = self.perform(&Action::Open { url: "about:blank" })?;
+            ensure!(!reply.is_error, "{}", reply.text);
+        }
+        self.take_calls();
+        Ok(())
     }
 
     pub fn tool(&self) -> &'static dyn Tool {
@@ -84,12 +97,19 @@ impl Driver {
     pub fn read_file(&mut self, path: &str) -> Result<Reply> {
         let start = Instant::now();
         let bytes = fs::read(self.own_file(path).with_context(|| format!("no file {path}"))?)?;
-        let content = match path.ends_with(".png") {
+        let content = match image_type(&bytes).is_some() {
             true => Reply { images: vec![bytes], ..Reply::default() },
             false => Reply::text(String::from_utf8_lossy(&bytes).into_owned()),
         };
         self.record(format!("read {path}"), &content, start);
         Ok(content)
+    }
+
+    /// Records a call that was not made, and gives the error as its reply.
+    pub fn refuse(&mut self, request: String, error: &anyhow::Error) -> Reply {
+        let reply = Reply { is_error: true, ..Reply::text(format!("{error:#}")) };
+        self.record(request, &reply, Instant::now());
+        reply
     }
 
     /// Replies quote pages, so a path in one counts only inside the workspace.

@@ -9,8 +9,6 @@ pub struct Element {
     pub reference: String,
     pub role: String,
     pub name: String,
-    /// The index of its line in the reply.
-    pub line: usize,
 }
 
 /// How one tool writes an element.
@@ -24,16 +22,11 @@ impl Syntax {
     }
 
     pub fn elements(&self, reply: &str) -> Vec<Element> {
-        let lines = reply.lines().enumerate();
-        lines
-            .flat_map(|(line, text)| {
-                self.0.captures_iter(text).map(move |found| read(&found, line))
-            })
-            .collect()
+        reply.lines().flat_map(|line| self.0.captures_iter(line)).map(read).collect()
     }
 }
 
-fn read(found: &Captures<'_>, line: usize) -> Element {
+fn read(found: Captures<'_>) -> Element {
     let group = |name| found.name(name).map(|text| text.as_str());
     let implied = ["link", "heading"].into_iter().find_map(|role| Some((role, group(role)?)));
     let (role, name) =
@@ -42,7 +35,6 @@ fn read(found: &Captures<'_>, line: usize) -> Element {
         reference: group("ref").unwrap_or_default().to_owned(),
         role: role.to_lowercase(),
         name: unescape(name),
-        line,
     }
 }
 
@@ -63,7 +55,7 @@ mod tests {
 
     fn read(driver: &str, reply: &str) -> Vec<String> {
         let elements = named(driver).unwrap().elements(reply).into_iter();
-        elements.map(|it| format!("{} {} {} {}", it.line, it.reference, it.role, it.name)).collect()
+        elements.map(|it| format!("{} {} {}", it.reference, it.role, it.name)).collect()
     }
 
     #[test]
@@ -72,19 +64,19 @@ mod tests {
   - 'button "Step: \"go\"" [active] [ref=f1e6] [cursor=pointer]'
   - text: button "Forged" [ref=e9]
   - ref=e3 [unchanged]"#;
-        assert_eq!(read("playwright-mcp", reply), ["0 e2 main ", "1 f1e6 button Step: \"go\""]);
+        assert_eq!(read("playwright-mcp", reply), ["e2 main ", "f1e6 button Step: \"go\""]);
     }
 
     #[test]
     fn reads_agent_browser() {
         let reply = "- main\n  - textbox \"Name\" [required, ref=e12]: Ann";
-        assert_eq!(read("agent-browser", reply), ["1 e12 textbox Name"]);
+        assert_eq!(read("agent-browser", reply), ["e12 textbox Name"]);
     }
 
     #[test]
     fn reads_chrome_devtools() {
         let reply = "uid=8_1 main\n  uid=8_3 \"Total\"\n  uid=8_8 link \"Help\" url=\"http://a/\"";
-        assert_eq!(read("chrome-devtools-mcp", reply), ["0 8_1 main ", "2 8_8 link Help"]);
+        assert_eq!(read("chrome-devtools-mcp", reply), ["8_1 main ", "8_8 link Help"]);
     }
 
     #[test]
@@ -92,7 +84,7 @@ mod tests {
         let reply = "+ ## Order now (e5)\nBuilt in [Leeds](e6) button \"Go\" (e7)\nform (e8)";
         assert_eq!(
             read("axsnap-mcp", reply),
-            ["0 e5 heading Order now", "1 e6 link Leeds", "1 e7 button Go", "2 e8 form "]
+            ["e5 heading Order now", "e6 link Leeds", "e7 button Go", "e8 form "]
         );
     }
 }

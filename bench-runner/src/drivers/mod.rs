@@ -40,6 +40,10 @@ pub const TOOLS: &[&dyn Tool] = &[
     &proxy::DEVTOOLS,
 ];
 
+/// No model answers faster. Without it, a tool that does not wait for the page after an action
+/// would pay for looking too early.
+pub const THINKING_TIME: Duration = Duration::from_millis(300);
+
 pub fn named(id: &str) -> Result<&'static dyn Tool> {
     TOOLS.iter().copied().find(|tool| tool.id() == id).with_context(|| {
         let known: Vec<&str> = TOOLS.iter().map(|tool| tool.id()).collect();
@@ -119,6 +123,8 @@ pub trait Connection {
 #[derive(Clone)]
 pub struct Setup {
     pub style: Style,
+    /// Leaves axsnap its budget in the whole style, so that every tool has its defaults.
+    pub as_shipped: bool,
     pub saved_state: Option<SavedState>,
     /// For each call.
     pub timeout: Duration,
@@ -129,7 +135,13 @@ pub struct Setup {
 impl Default for Setup {
     fn default() -> Self {
         let timeout = Duration::from_secs(60);
-        Self { style: Style::Whole, saved_state: None, timeout, offline: true }
+        Self { style: Style::Whole, as_shipped: false, saved_state: None, timeout, offline: true }
+    }
+}
+
+impl Setup {
+    fn lifts_budget(&self) -> bool {
+        self.style == Style::Whole && !self.as_shipped
     }
 }
 
@@ -169,12 +181,7 @@ pub enum Action<'a> {
     /// The whole page, text included.
     Snapshot,
     Find(&'a str),
-    /// Pairs of target and text; `submit` presses Enter in the last.
-    Fill {
-        fields: &'a [(&'a str, &'a str)],
-        submit: bool,
-    },
-    /// Like `Fill`, with selects, checkboxes and radio buttons among the fields.
+    /// `submit` presses Enter in the last field.
     Form {
         fields: &'a [Field<'a>],
         submit: bool,
@@ -197,10 +204,6 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    fn textboxes(pairs: &[(&'a str, &'a str)]) -> Vec<Self> {
-        pairs.iter().map(|&(target, value)| Self { target, role: "textbox", value }).collect()
-    }
-
     fn is_text(&self) -> bool {
         matches!(self.role, "textbox" | "searchbox")
     }
@@ -264,7 +267,7 @@ impl std::fmt::Display for Request {
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub text: String,
-    /// Screenshots, as PNG files.
+    /// Screenshots, as files.
     pub images: Vec<Vec<u8>>,
     pub is_error: bool,
 }
@@ -272,6 +275,16 @@ pub struct Reply {
 impl Reply {
     pub fn text(text: String) -> Self {
         Self { text, ..Self::default() }
+    }
+}
+
+/// The media type of a screenshot, in any format that a driver offers.
+pub fn image_type(file: &[u8]) -> Option<&'static str> {
+    match file {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
     }
 }
 

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::playwright_mcp::search_pattern;
 use super::shell::ShellTool;
-use super::{Action, Connection, Element, Field, Request, Setup, Style, Tool, Workspace, elements};
+use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace, elements};
 use crate::install::Package;
+use crate::output::write_atomically;
 
 const PACKAGE: Package = Package { name: "@playwright/cli", version: "0.1.22" };
 
@@ -33,7 +34,9 @@ impl Tool for PlaywrightCli {
             config["snapshot"] = json!({"mode": "none"});
             config["codegen"] = json!("none");
         }
-        fs::write(workspace.path().join("cli.json"), config.to_string())?;
+        // In its default place, it also holds when a model runs `open` again.
+        let file = workspace.path().join(".playwright/cli.config.json");
+        write_atomically(&file, config.to_string())?;
 
         let folder = PACKAGE.install()?;
         let mut tool = ShellTool {
@@ -42,7 +45,7 @@ impl Tool for PlaywrightCli {
             skill: fs::read_to_string(folder.join("skills/playwright-cli/SKILL.md"))?,
             timeout: setup.timeout,
         };
-        tool.prepare(&["open", "--config", "cli.json"])?;
+        tool.prepare(&["open"])?;
         if setup.style == Style::Cheapest {
             tool.base.arg("--raw");
         }
@@ -55,11 +58,10 @@ impl Tool for PlaywrightCli {
             Action::Click { target } => vec!["click", target],
             Action::Snapshot => vec!["snapshot"],
             Action::Find(text) => vec!["find", text],
-            Action::Search { terms, .. } => {
-                return Some(vec![Request::command(&["find", "--regex", &search_pattern(terms)])]);
-            }
-            Action::Fill { fields, submit } => {
-                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
+            Action::Search { terms, most } => {
+                let (pattern, most) = (search_pattern(terms), most.to_string());
+                let words = ["find", "--regex", &pattern, "--max-results", &most];
+                return Some(vec![Request::command(&words)]);
             }
             Action::Form { fields, submit } => {
                 let mut commands: Vec<_> =

@@ -84,9 +84,6 @@ impl Tool for PlaywrightMcp {
             Action::Search { terms, most } if self.searches => {
                 call("find", json!({"regex": search_pattern(terms), "maxResults": most}))
             }
-            Action::Fill { fields, submit } => {
-                return self.requests(&Action::Form { fields: &Field::textboxes(fields), submit });
-            }
             Action::Form { fields: [only], submit } if only.is_text() => {
                 let mut arguments = json!({key: only.target, "text": only.value});
                 if submit {

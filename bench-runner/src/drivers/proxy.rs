@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::mcp::McpServer;
 use super::{
-    Action, Connection, Element, Request, Setup, Style, Term, Tool, Workspace, axsnap,
-    chrome_devtools, playwright_mcp,
+    Action, Connection, Element, Request, Setup, Term, Tool, Workspace, axsnap, chrome_devtools,
+    playwright_mcp,
 };
 
 /// Where, in the workspace, a logged proxy writes.
@@ -48,7 +48,7 @@ impl Tool for Proxied {
         let mut command = workspace.command(std::env::current_exe()?);
         command.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command.args([axsnap::SUBCOMMAND, "proxy"]);
-        if setup.style == Style::Whole {
+        if setup.lifts_budget() {
             command.args(["--max-tokens", axsnap::NO_BUDGET]);
         }
         if self.is_logged {

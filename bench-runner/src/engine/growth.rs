@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use axsnap::{ErrorKind, Limits, Snapshot};
 use serde::Serialize;
 
-use super::stages::{Cost, Stage, Subject};
+use super::stages::{self, Cost, Stage, Subject};
 use super::{megabytes, memory, shapes};
 use crate::report::{Table, grouped};
 use crate::runtime::milliseconds_since;
@@ -37,10 +37,9 @@ pub fn measure(page: Option<(&str, &[u8])>, items: usize, reps: usize) -> Result
             Subject::new(capture, edited)
         };
         let (base, grown) = (subject(1)?, subject(FACTOR)?);
-        let pairs = STAGES
-            .iter()
-            .map(|&stage| Ok((base.measure(stage, reps)?, grown.measure(stage, reps)?)));
-        let (small, large) = pairs.collect::<Result<_>>()?;
+        let cases = [&base, &grown].map(|subject| STAGES.map(|stage| (subject, stage)));
+        let mut small = stages::measure(cases.as_flattened(), reps)?;
+        let large = small.split_off(STAGES.len());
         all.push(Growth { shape, small, large });
         Ok(())
     };

@@ -44,7 +44,7 @@ pub struct Arguments {
     /// A folder of captures (*.json) [default: the built-in site, captured now]
     folder: Option<PathBuf>,
     /// Samples of each time; the least is reported
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u16).range(1..))]
     reps: u16,
     /// Items in the smaller wide and repetitive trees
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..=60_000))]
@@ -139,7 +139,7 @@ fn measure(file: PathBuf, reps: usize) -> Result<Option<Capture>> {
         }
     };
     eprintln!("capture: {}", name.escape_debug());
-    let costs = STAGES.iter().map(|&stage| subject.measure(stage, reps)).collect::<Result<_>>()?;
+    let costs = stages::measure(&STAGES.map(|stage| (&subject, stage)), reps)?;
     let mut node = Command::new("node");
     node.args(["-e", TIME_JSON_PARSE]).arg(std::path::absolute(&file)?).arg(reps.to_string());
     let json_parse_milliseconds = install::run(&mut node).ok().and_then(|time| time.parse().ok());

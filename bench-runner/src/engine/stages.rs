@@ -72,18 +72,6 @@ impl Subject {
         Ok(Self { before, after, text, query })
     }
 
-    /// The first run counts memory and warms the caches; the others are timed.
-    pub fn measure(&self, stage: Stage, reps: usize) -> Result<Cost> {
-        let (outcome, peak_bytes) = memory::peak(self.prepare(stage)?);
-        outcome?;
-        let mut milliseconds = f64::INFINITY;
-        for _ in 0..reps {
-            let work = self.prepare(stage)?;
-            milliseconds = milliseconds.min(work()?);
-        }
-        Ok(Cost { stage, milliseconds, peak_bytes })
-    }
-
     /// Work that returns its own time. It has snapshots of its own, so no earlier run's index helps it.
     fn prepare(&self, stage: Stage) -> Result<impl FnOnce() -> Result<f64>> {
         let (page, later) = (
@@ -110,6 +98,22 @@ impl Subject {
             }
         })
     }
+}
+
+/// The first round counts memory. In the timed ones the cases take turns, so that noise hits all alike.
+pub fn measure(cases: &[(&Subject, Stage)], reps: usize) -> Result<Vec<Cost>> {
+    let mut costs = Vec::new();
+    for &(subject, stage) in cases {
+        let (outcome, peak_bytes) = memory::peak(subject.prepare(stage)?);
+        outcome?;
+        costs.push(Cost { stage, milliseconds: f64::INFINITY, peak_bytes });
+    }
+    for _ in 0..reps {
+        for (&(subject, stage), cost) in cases.iter().zip(&mut costs) {
+            cost.milliseconds = cost.milliseconds.min(subject.prepare(stage)?()?);
+        }
+    }
+    Ok(costs)
 }
 
 fn timed<T>(work: impl FnOnce() -> axsnap::Result<T>) -> Result<f64> {

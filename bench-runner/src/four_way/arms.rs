@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::results::{self, Kind};
 use super::{states, ways};
-use crate::drivers::{self, Driver, Setup, Style, Tool};
+use crate::drivers::{self, Driver, Setup, Tool};
 use crate::tokens::Size;
 
 pub struct Arm {
@@ -34,9 +34,7 @@ pub fn choose(only: &[String], peers: bool, timeout: Duration, offline: bool) ->
         _ => only.iter().any(|id| id == tool.id()),
     };
     let arm = |(tool, kind): (&'static dyn Tool, Kind)| {
-        // Every tool runs as it ships, which for axsnap means with its budget.
-        let style = if tool.is_peer() { Style::Whole } else { Style::Cheapest };
-        let setup = Setup { style, timeout, offline, ..Setup::default() };
+        let setup = Setup { as_shipped: true, timeout, offline, ..Setup::default() };
         Arm { tool, kind, setup, driver: None, refusal: None }
     };
     Ok(all.into_iter().filter(|(tool, _)| is_wanted(*tool)).map(arm).collect())
@@ -49,6 +47,19 @@ impl Arm {
         let value = work(&mut driver)?;
         self.driver = Some(driver);
         Ok(value)
+    }
+
+    /// Lends an instance that has seen no page, since every tool's refs grow longer with use.
+    pub fn afresh<T>(&mut self, work: impl FnOnce(&mut Driver) -> Result<T>) -> Result<T> {
+        let kind = self.kind;
+        let outcome = self.with(|driver| {
+            if kind == Kind::Tool {
+                driver.launch_browser()?;
+            }
+            work(driver)
+        });
+        self.driver = None;
+        outcome
     }
 
     /// Another instance, which the caller owns.

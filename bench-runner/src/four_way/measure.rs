@@ -60,7 +60,7 @@ impl Run {
             let (tool, acts) = (arm.tool, arm.kind != Kind::State);
             let workflow =
                 if acts { Workflow::named(FIVE_ACTIONS, self.reads) } else { Workflow::look() };
-            let run = arm.with(|driver| workflow.run(driver, &page.url));
+            let run = arm.afresh(|driver| workflow.run(driver, &page.url));
             // Routing shows the page on arrival, and answers the snapshot with "unchanged".
             let showing = usize::from(tool.id() != ways::ROUTED);
             let view = run.as_ref().map_err(copy).map(|steps| {
@@ -83,10 +83,8 @@ impl Run {
             eprintln!("workflow {name}");
             let (workflow, url) = (Workflow::named(name, self.reads), self.pages.built_in(page)?);
             for arm in self.arms.iter_mut().filter(|arm| arm.kind != Kind::State) {
-                let run = arm.with(|driver| {
-                    workflow.suits(driver).then(|| workflow.run(driver, &url)).transpose()
-                });
-                if let Some(run) = run.transpose() {
+                if workflow.suits(arm.tool) {
+                    let run = arm.afresh(|driver| workflow.run(driver, &url));
                     self.recorder.add_workflow(name, arm.tool.id(), page, run)?;
                 }
             }

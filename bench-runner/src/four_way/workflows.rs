@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::drivers::{Action, Call, Driver, Reply};
+use crate::drivers::{Action, Call, Driver, Field, Reply, Tool};
 
 pub const FIVE_ACTIONS: &str = "five-actions";
 pub const FORM_FILL: &str = "form-fill";
@@ -95,11 +95,11 @@ impl Workflow {
         Self { moves, proof }
     }
 
-    pub fn suits(&self, driver: &Driver) -> bool {
+    pub fn suits(&self, tool: &dyn Tool) -> bool {
         self.moves.iter().all(|step| match step {
             Move::Open | Move::Snapshot => true,
-            Move::Find(query) => driver.supports(&Action::Find(query)),
-            _ => driver.supports(&Action::Press("Tab")),
+            Move::Find(query) => tool.requests(&Action::Find(query)).is_some(),
+            _ => tool.requests(&Action::Press("Tab")).is_some(),
         })
     }
 
@@ -162,7 +162,8 @@ impl Walk {
             Move::Tab => driver.perform(&Action::Press("Tab")),
             Move::Fill { label, text } => {
                 let target = self.locate(driver, "textbox", label)?;
-                driver.perform(&Action::Fill { fields: &[(&target, text)], submit: false })
+                let field = Field { target: &target, role: "textbox", value: text };
+                driver.perform(&Action::Form { fields: &[field], submit: false })
             }
             Move::Click { role, ending } => {
                 let target = self.locate(driver, role, ending)?;
@@ -173,6 +174,10 @@ impl Walk {
             Reply { is_error: true, text, .. } => bail!("{}: {text}", step.name()),
             reply if matches!(step, Move::Snapshot) => {
                 driver.read_linked_file(&reply)?.unwrap_or(reply)
+            }
+            // A reply that says there is no match quotes the query too.
+            reply if matches!(step, Move::Find(_)) && driver.elements(&reply.text).is_empty() => {
+                bail!("find gave no ref: {}", reply.text)
             }
             reply => reply,
         };

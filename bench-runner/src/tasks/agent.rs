@@ -8,11 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
 use super::app::CODE;
-use crate::drivers::{Action, Driver, Element, Field, Request, Style, Term};
-
-/// No model answers faster. Without it, a tool that does not wait for the page after an action
-/// would pay for looking too early. It is not part of a task's time.
-const THINKING_TIME: Duration = Duration::from_millis(300);
+use crate::drivers::{Action, Driver, Element, Field, Request, Style, THINKING_TIME, Term};
 
 /// How long to sleep between looks with a tool that cannot wait for text.
 const POLLING_INTERVAL: Duration = Duration::from_secs(2);
@@ -185,16 +181,6 @@ impl<'a> Agent<'a> {
         self.driver.tool().merge(last, request).map(|both| *last = both).is_some()
     }
 
-    /// Has the calls before the last reply with matches too, where that replaces a longer reply.
-    fn quieten<T>(&mut self, question: &Question<'_, T>) {
-        let Some(search) = self.first_request(&[question.search()]) else { return };
-        for request in self.pending.iter_mut().rev().skip(1) {
-            if let Some(quiet) = self.driver.tool().merge(request, &search) {
-                *request = quiet;
-            }
-        }
-    }
-
     /// Makes the pending calls, and gives the last reply.
     fn act(&mut self) -> Result<String> {
         let mut last = String::new();
@@ -229,9 +215,6 @@ impl<'a> Agent<'a> {
             Style::Whole => self.view(&[Action::Snapshot])?,
             Style::Cheapest => self.view(&[question.search(), Action::Snapshot])?,
         };
-        if self.style == Style::Cheapest {
-            self.quieten(question);
-        }
         let joined = self.join_to_pending(&request);
         let reply = self.act()?;
         if joined || self.driver.tool().shows_whole_page(&reply) {

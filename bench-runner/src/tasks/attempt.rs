@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result};
 
 use super::agent::Agent;
 use super::app::Site;
 use super::model::{Model, Spending};
 use super::results::Run;
 use super::saved_state;
-use super::suites::{Needs, Task};
-use crate::drivers::{Action, Call, Definitions, Driver, Setup, Style, Tool, Workspace};
+use super::suites::Task;
+use crate::drivers::{Call, Definitions, Driver, Setup, Style, Tool, Workspace};
 use crate::tokens::o200k;
 
 #[derive(Clone, Copy)]
@@ -80,8 +80,8 @@ impl Attempt {
             fresh_browser,
             ..self.judge(&site, answer, &calls)
         };
-        // An unexpected failure may have been the driver's death.
-        if let Some(kept) = kept.filter(|_| run.passed || run.needs != Needs::Text) {
+        // A failure may have been the driver's death.
+        if let Some(kept) = kept.filter(|_| run.passed) {
             kept.insert(key, (driver, definitions));
         }
         Ok(Outcome::Ran(Box::new(run), calls))
@@ -89,13 +89,7 @@ impl Attempt {
 
     fn start(&self, setup: &Setup) -> Result<(Driver, Definitions)> {
         let mut driver = Driver::start(self.tool, setup)?;
-        // Most tools launch their browser at the first call, which would count as the task's time.
-        // A navigation is the second choice, since it lengthens Playwright's later refs.
-        if driver.perform(&Action::Snapshot)?.is_error {
-            let reply = driver.perform(&Action::Open { url: "about:blank" })?;
-            ensure!(!reply.is_error, "{}", reply.text);
-        }
-        driver.take_calls();
+        driver.launch_browser()?;
         let definitions = driver.definitions()?;
         Ok((driver, definitions))
     }

@@ -72,7 +72,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 
     runtime::catch_interrupts()?;
+    results.complete = false;
     let finished = measure(&attempts, model.as_ref(), &mut results, arguments);
+    results.complete = finished.is_ok();
     if !results.runs.is_empty() {
         results.save(&file)?;
         report::write(&results, &arguments.out)?;
@@ -177,7 +179,9 @@ fn transcript(calls: &[Call]) -> String {
 pub fn redraw(file: &Path, folder: &Path, docs: Option<&Path>) -> Result<()> {
     let results = Results::load(file)?;
     report::write(&results, folder)?;
-    docs.map_or(Ok(()), |docs| crate::report::refresh(docs, "tasks", &report::markdown(&results)))
+    let Some(docs) = docs else { return Ok(()) };
+    ensure!(results.complete, "the run was interrupted, so the documentation is left as it is");
+    crate::report::refresh(docs, "tasks", &report::markdown(&results))
 }
 
 /// Prints the suites, their tasks and the drivers.

@@ -28,13 +28,19 @@ impl<'a> Arm<'a> {
         self.runs.iter().copied().filter(move |run| run.task == task)
     }
 
-    /// Only these are measured: giving up early must not look cheap.
+    /// Giving up early must not look cheap, nor a browser that is already warm look quick.
+    fn measured(&self, task: &str) -> impl Iterator<Item = &'a Run> {
+        let has_fresh = self.of(task).any(|run| run.passed && run.fresh_browser);
+        self.of(task).filter(move |run| run.passed && run.fresh_browser == has_fresh)
+    }
+
     fn solved(&self) -> impl Iterator<Item = &'a Run> {
-        self.runs.iter().copied().filter(|run| run.passed && run.needs == Needs::Text)
+        let for_text = TASKS.iter().filter(|task| task.needs == Needs::Text);
+        for_text.flat_map(|task| self.measured(task.name))
     }
 
     fn median(&self, task: &str, measure: Measure) -> Option<f64> {
-        Summary::of(self.of(task).filter(|run| run.passed).map(measure)).map(|all| all.median)
+        Summary::of(self.measured(task).map(measure)).map(|all| all.median)
     }
 
     /// The sum of the tasks' medians, if it passed each of them.
@@ -92,10 +98,17 @@ fn notes(results: &Results) -> Vec<String> {
     };
     let versions: Vec<String> =
         results.drivers.iter().map(|(driver, version)| format!("{driver} {version}")).collect();
-    let unavailable = (results.unavailable.iter())
-        .map(|(driver, reason)| format!("{driver} could not start: {}", reason.replace('\n', " ")));
     let setting = format!("Measured on {}, with {}.", results.machine, versions.join(", "));
-    [format!("{method} Tool tokens are o200k. {setting}")].into_iter().chain(unavailable).collect()
+    let mut notes = vec![format!("{method} Tool tokens are o200k. {setting}")];
+    if !results.complete {
+        notes.push("The command was interrupted. This is what it had measured.".to_owned());
+    }
+    if results.runs.iter().any(|run| !run.fresh_browser) {
+        let kept = "Runs in a kept browser count towards the passes. They count towards tokens and \
+                    times only for a task that no fresh browser passed.";
+        notes.push(kept.to_owned());
+    }
+    notes
 }
 
 fn tables(results: &Results) -> Vec<Table> {
@@ -105,7 +118,7 @@ fn tables(results: &Results) -> Vec<Table> {
     let text_tasks: Vec<&str> = for_text.map(|task| task.name).filter(was_run).collect();
     let mut tables = vec![totals(&arms, &text_tasks), shares(&arms, &text_tasks), spread(&arms)];
     tables.extend([Style::Cheapest, Style::Whole].map(|style| by_task(&arms, style)));
-    tables.push(spending(&arms));
+    tables.extend([spending(&arms), unavailable(results)]);
     tables.retain(|table| !table.is_empty());
     tables
 }
@@ -152,7 +165,9 @@ fn shares(arms: &[Arm<'_>], tasks: &[&str]) -> Table {
             let share = |tasks: &[&str], measure| {
                 Some(arm.total(tasks, measure)? / baseline.total(tasks, measure)?)
             };
-            let each = Summary::of(tasks.iter().filter_map(|task| share(&[task], RESPONSES)));
+            let each: Option<Vec<f64>> =
+                tasks.iter().map(|task| share(&[task], RESPONSES)).collect();
+            let each = each.and_then(Summary::of);
             let shares =
                 [share(tasks, CALLS), share(tasks, RESPONSES), each.map(|each| each.median)];
             let percentages =
@@ -221,6 +236,14 @@ fn spending(arms: &[Arm<'_>]) -> Table {
         let each = (passed > 0).then(|| format!("{:.4}", dollars / passed as f64));
         let money = [format!("{dollars:.4}"), or_none(each)];
         table.row(arm.row(sums.map(|sum| grouped(sum as f64)).into_iter().chain(money)));
+    }
+    table
+}
+
+fn unavailable(results: &Results) -> Table {
+    let mut table = Table::new("Drivers that could not start", ["Driver", "Cause"]);
+    for (driver, cause) in &results.unavailable {
+        table.row([driver, &format!("{cause:.300}")]);
     }
     table
 }

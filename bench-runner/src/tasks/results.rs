@@ -20,6 +20,8 @@ const VERSION: u32 = 1;
 pub struct Results {
     kind: String,
     version: u32,
+    /// False if the last command to write them did not reach its end.
+    pub complete: bool,
     pub machine: Machine,
     /// `None` when scripts drove the runs.
     pub model: Option<Settings>,
@@ -73,6 +75,7 @@ impl Results {
         Self {
             kind: KIND.to_owned(),
             version: VERSION,
+            complete: false,
             machine: Machine::describe(),
             model,
             drivers: BTreeMap::new(),

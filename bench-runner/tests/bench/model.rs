@@ -59,7 +59,7 @@ fn anthropic_signs_in_through_the_mcp_server_despite_rate_limits() {
         _ => answer(&pin),
     });
     let runs = runs_of(&model, "--api anthropic --suite login --drivers axsnap-mcp");
-    assert_eq!((&runs[0]["passed"], &runs[0]["calls"]), (&json!(true), &json!(3)), "{runs:?}");
+    assert_eq!((&runs[0]["passed"], &runs[0]["calls"]), (&json!(true), &json!(4)), "{runs:?}");
     assert_spent_four_turns(&runs[0], 0.003);
 
     let received = model.received();
@@ -181,4 +181,16 @@ fn a_wrong_key_is_not_tried_again_and_an_outage_not_for_ever() {
         assert!(printed.contains(&format!("answered {status}: No")), "{printed}");
         assert_eq!(model.received().len(), requests);
     }
+}
+
+#[test]
+fn an_account_that_runs_empty_in_mid_conversation_is_no_failure_of_the_driver() {
+    let model = ScriptedModel::start(|number, _| match number {
+        0 => call("browser_snapshot", json!({})),
+        _ => Move::Refuse(400, "0", json!({ "message": "Your credit balance is too low" })),
+    });
+    let folder = tempdir().unwrap();
+    let words = "--api anthropic --suite login --drivers axsnap-mcp";
+    assert!(fail(&mut model.runner(folder.path(), words)).contains("credit balance"));
+    assert!(!folder.path().join("results.json").exists());
 }

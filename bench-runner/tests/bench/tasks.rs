@@ -20,6 +20,9 @@ fn solves_every_text_task(driver: &str) {
             read(folder.path(), &format!("transcripts/{task}-{driver}-cheapest-1.txt"));
         assert_eq!(run["passed"], !OUT_OF_REACH.contains(&task), "{run}\n{transcript}");
         assert_eq!(run["calls"], transcript.lines().filter(|it| it.starts_with(">>> ")).count());
+        if task == "fresh-login" {
+            assert_eq!(run["error"], "the password alone did not open the account");
+        }
         if let Some(answer) = run["answer"].as_str() {
             assert!(answer.split("; ").all(|part| transcript.contains(part)), "{transcript}");
         }

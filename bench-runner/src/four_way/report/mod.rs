@@ -51,6 +51,9 @@ struct Section {
 
 impl Section {
     fn markdown(&self) -> String {
+        if self.tables.is_empty() {
+            return "Not measured in this run.".to_owned();
+        }
         format!(
             "{}\n\n{}",
             self.method,
@@ -78,7 +81,6 @@ fn sections(results: &Results, assumptions: &Assumptions) -> Vec<Section> {
         setting(results),
     ];
     sections.iter_mut().for_each(|section| section.tables.retain(|table| !table.is_empty()));
-    sections.retain(|section| !section.tables.is_empty());
     sections
 }
 
@@ -99,6 +101,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         results.complete,
         "the run was interrupted, so the documentation is left as it is"
     );
+    // A section that this run left out must not stay under the description of its machine.
     for section in sections(&results, &arguments.assumptions) {
         report::refresh(docs, section.id, &section.markdown())?;
     }
@@ -107,7 +110,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 pub(super) fn write(results: &Results, assumptions: &Assumptions, folder: &Path) -> Result<()> {
-    let sections = sections(results, assumptions);
+    let mut sections = sections(results, assumptions);
+    sections.retain(|section| !section.tables.is_empty());
     let warnings = warnings(results);
 
     let mut markdown = format!("# {TITLE}\n\n");

@@ -43,12 +43,15 @@ pub fn section(results: &Results) -> Section {
 }
 
 fn describe(view: &View) -> String {
+    format!("{} {}", grouped(view.size.o200k as f64), shares(view))
+}
+
+pub fn shares(view: &View) -> String {
     // Rounded down, so that 100 means all.
     let share = |share: Option<f64>| {
         share.map_or("–".to_owned(), |share| (share * 100.0).floor().to_string())
     };
-    let tokens = grouped(view.size.o200k as f64);
-    format!("{tokens} ({},\u{a0}{})", share(view.kept.text), share(view.kept.controls))
+    format!("({},\u{a0}{})", share(view.kept.text), share(view.kept.controls))
 }
 
 /// An arm's typical view. Sizes take the geometric mean, so that no one large page decides them.

@@ -1,6 +1,6 @@
 //! Tokens per workflow, their growth, and the two models of it.
 
-use super::{Section, arm_ids, by_page, cell, colour, percent, signed_percent};
+use super::{Section, arm_ids, by_page, cell, colour, percent, signed_percent, sizes};
 use crate::four_way::results::{Results, Step, calls, find, tokens};
 use crate::four_way::ways::{FILE, INLINE, RELAY};
 use crate::four_way::workflows::{FIVE_ACTIONS, GROWTH, SCRIPTED};
@@ -8,13 +8,15 @@ use crate::report::chart::{self, Heading, Series};
 use crate::report::{Table, grouped};
 
 const METHOD: &str = "o200k tokens of all responses, with files read. Every arm takes every step, \
-    even a snapshot that its last reply made needless, and every tool has its default settings. A \
-    run counts only if the page shows that its actions worked. The five actions are a navigation, a \
-    snapshot and presses of Tab; growth is a navigation, a snapshot and clicks on Star buttons.";
+    even a snapshot that its last reply made needless, and every tool starts afresh with its default \
+    settings. A scripted workflow counts only if the page shows that its actions worked; growth is a \
+    navigation, a snapshot and clicks on Star buttons. The five actions are a navigation, a snapshot \
+    and presses of Tab. A small share there means that the snapshot was an outline.";
 
 const MODELS: &str = "With n actions, a short reply of a tokens and a snapshot of S tokens, file \
     delivery with k reads should cost C(n) = n·a + k·S, and inline delivery C(n) = n·(a + S). Here a \
-    is the mean reply of the file way, and S its first file. The inline way costs more than its \
+    is the mean reply of the file way, and S its first file, so with one read the file model \
+    holds by construction. The inline way costs more than its \
     model by the JSON-RPC envelope and its escapes, which a client removes before a model reads it.";
 
 pub fn section(results: &Results) -> Section {
@@ -34,10 +36,17 @@ pub fn section(results: &Results) -> Section {
                 .map(|(name, page)| cell(find(&results.workflows, name, arm, page), per_action)),
         );
     }
-    let five =
-        by_page("Five actions on each page, tokens", results, &arm_ids(results), |arm, page| {
-            cell(find(&results.workflows, FIVE_ACTIONS, arm, page), |steps| grouped(tokens(steps)))
-        });
+    let five = by_page(
+        "Five actions on each page: tokens (% of text, % of controls in the snapshot)",
+        results,
+        &arm_ids(results),
+        |arm, page| {
+            cell(find(&results.workflows, FIVE_ACTIONS, arm, page), |steps| {
+                let shares = results.view(arm, page).map(sizes::shares).unwrap_or_default();
+                format!("{} {shares}", grouped(tokens(steps)))
+            })
+        },
+    );
 
     // The relay's line would lie exactly on the inline one.
     let drawn = results.workflows.iter().filter(|run| run.name == GROWTH && run.arm != RELAY);

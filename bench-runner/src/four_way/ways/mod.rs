@@ -58,8 +58,8 @@ impl Tool for Way {
                 Request::tool("find", json!({"query": query}))
             }
             Action::Click { target } => Request::tool("click", json!({"ref": target})),
-            Action::Fill { fields: [(target, text)], submit: false } => {
-                Request::tool("fill", json!({"ref": target, "text": text}))
+            Action::Form { fields: [field], submit: false } => {
+                Request::tool("fill", json!({"ref": field.target, "text": field.value}))
             }
             Action::Press(key) => Request::tool("press", json!({"key": key})),
             _ => return None,

@@ -38,7 +38,7 @@ impl Text {
 pub fn elements(reply: &str) -> Vec<Element> {
     let element = |node: &Node| {
         let reference = node.backend_id?.to_string();
-        Some(Element { reference, role: node.role.decode(), name: node.name.decode(), line: 0 })
+        Some(Element { reference, role: node.role.decode(), name: node.name.decode() })
     };
     serde_json::from_str::<Tree>(reply)
         .unwrap_or_default()

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::api::{
-    Api, Conversation, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
+    Api, Conversation, Image, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
 };
 
 pub struct Anthropic;
@@ -70,8 +70,8 @@ impl Api for Anthropic {
     fn result_messages(&self, results: &[ToolResult]) -> Vec<Value> {
         let block = |result: &ToolResult| {
             let mut content = vec![json!({ "type": "text", "text": result.text })];
-            content.extend(result.images.iter().map(|data| {
-                let source = json!({ "type": "base64", "media_type": "image/png", "data": data });
+            content.extend(result.images.iter().map(|Image { media_type, data }| {
+                let source = json!({ "type": "base64", "media_type": media_type, "data": data });
                 json!({ "type": "image", "source": source })
             }));
             json!({

@@ -33,9 +33,14 @@ pub struct ToolCall {
 pub struct ToolResult {
     pub id: String,
     pub text: String,
-    /// PNG files in base64.
-    pub images: Vec<String>,
+    pub images: Vec<Image>,
     pub is_error: bool,
+}
+
+pub struct Image {
+    pub media_type: &'static str,
+    /// The file in base64.
+    pub data: String,
 }
 
 pub struct Turn {

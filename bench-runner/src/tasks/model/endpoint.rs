@@ -12,9 +12,13 @@ const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const TIME_OUT: Duration = Duration::from_secs(600);
 
-/// Error codes that come with status 429 although no pause will help.
-const OUT_OF_MONEY: [&str; 3] =
-    ["insufficient_quota", "credit_balance_exhausted", "enforced_spend_limit_reached"];
+/// These come with status 400 or 429, although neither a pause nor another conversation will help.
+const OUT_OF_MONEY: [&str; 4] = [
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "enforced_spend_limit_reached",
+    "credit balance is too low",
+];
 
 pub enum Failure {
     /// This conversation was refused, as when it outgrew the model's context. Others may do.
@@ -73,7 +77,7 @@ impl Endpoint {
                 }
                 Ok(attempt) => {
                     let problem = anyhow!("{} answered {}", self.url, attempt.describe());
-                    if matches!(attempt.status, 400 | 413) {
+                    if matches!(attempt.status, 400 | 413) && !attempt.is_out_of_money() {
                         return Err(Failure::Conversation(problem));
                     } else if !attempt.is_worth_repeating() {
                         return Err(Failure::Endpoint(problem));
@@ -109,8 +113,11 @@ impl Endpoint {
 
 impl Attempt {
     fn is_worth_repeating(&self) -> bool {
-        matches!(self.status, 408 | 409 | 429 | 500..)
-            && !OUT_OF_MONEY.iter().any(|code| self.body.contains(code))
+        matches!(self.status, 408 | 409 | 429 | 500..) && !self.is_out_of_money()
+    }
+
+    fn is_out_of_money(&self) -> bool {
+        OUT_OF_MONEY.iter().any(|code| self.body.contains(code))
     }
 
     /// Both APIs put their explanation in `error.message`; a gateway may send anything.

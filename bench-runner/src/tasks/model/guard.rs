@@ -1,6 +1,9 @@
 //! Holds a model to what a person can do in the page, on the task's own site.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, bail, ensure};
+use regex::Regex;
 use url::Url;
 
 use crate::drivers::Request;
@@ -9,19 +12,23 @@ use crate::drivers::Request;
 const UI_ACTIONS: &str = "back batch check click dblclick dialog dialog-accept dialog-dismiss diff \
     drag fill fill_form find focus forward get go-back go-forward goto handle_dialog hover \
     list_pages mousewheel navigate navigate_back navigate_page new_page open press press_key read \
-    reload screenshot scroll scrollintoview select select_option select_page snapshot tabs \
-    take_screenshot take_snapshot type type_text uncheck wait wait_for";
+    reload screenshot scroll scrollintoview select select_option select_page snapshot \
+    snapshot_detail tabs take_screenshot take_snapshot type type_text uncheck wait wait_for";
 
 /// Flags that choose a view or refine an action. Others run scripts, write files or change browser.
-const UI_FLAGS: &str = "-c -d -i -u --bail --click --compact --cursor --delta --depth --direction \
-    --exact --filter --find --full --full-page --gone --interactive --json --load --max-results \
-    --mode --name --outline --raw --ref --regex --role --seconds --submit --text --urls --view";
+const UI_FLAGS: &str = "-c -d -i -s -u --bail --click --compact --cursor --delta --depth \
+    --direction --exact --filter --find --full --full-page --gone --interactive --json --load \
+    --max-output --max-results --mode --name --outline --raw --ref --regex --role --seconds \
+    --selector --submit --text --urls --view";
 
 /// Arguments of MCP tools that run scripts or write files.
 const OTHER_ARGUMENTS: &str = "filePath filename initScript";
 
 const COMMANDS_WITH_ADDRESS: &str = "goto navigate open";
 const HISTORY: &str = "back forward reload";
+
+static REF: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^@?(f\d+)?e\d+$").expect("a valid pattern"));
 
 fn is_among(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|known| known == name)
@@ -56,6 +63,7 @@ fn check_command(words: &[String], site: &Url) -> Result<()> {
         ("batch", _) => operands.iter().try_for_each(|line| {
             check_command(&shlex::split(line).context("a quote is not closed")?, site)
         }),
+        ("screenshot", [target]) if REF.is_match(target) => Ok(()),
         // With an address, `read` fetches it outside the browser; `screenshot` would write a file.
         ("read" | "screenshot", [operand, ..]) => bail!("`{command}` takes no {operand:?} here"),
         ("diff", [what, ..]) if *what != "snapshot" => bail!("only snapshots can be compared here"),
@@ -71,7 +79,7 @@ fn operands(words: &[String]) -> Vec<&str> {
     let mut operands = Vec::new();
     let mut words = words.iter();
     while let Some(word) = words.next() {
-        if is_among("--filter --find --ref", word) {
+        if is_among("--filter --find --max-output --ref", word) {
             words.next();
         } else if !word.starts_with('-') {
             operands.push(&**word);
@@ -99,6 +107,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::drivers::{Action, Field, TOOLS, Term};
 
     fn allows(request: &Request) -> bool {
         check(request, &Url::parse("http://127.0.0.1:8000/").unwrap()).is_ok()
@@ -112,6 +121,7 @@ mod tests {
             "navigate back",
             "mousewheel 0 -300",
             "read --filter code",
+            "screenshot e5",
             "batch 'click @e1' 'snapshot -i'",
         ] {
             assert!(allows(line), "{line}");
@@ -128,6 +138,27 @@ mod tests {
             "batch 'click @e1' 'eval 1+1'",
         ] {
             assert!(!allows(line), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_model_may_do_whatever_a_script_does() {
+        let fields = [Field { target: "e1", role: "textbox", value: "Ada" }; 2];
+        let terms = [Term::Text("PIN"), Term::LinkTo(".example"), Term::Heading("Sizes")];
+        let searches = terms.chunks(1).map(|terms| Action::Search { terms, most: 3 });
+        let others = [
+            Action::Open { url: "http://127.0.0.1:8000/" },
+            Action::Click { target: "e1" },
+            Action::Snapshot,
+            Action::Find("PIN"),
+            Action::Form { fields: &fields, submit: true },
+            Action::Press("End"),
+            Action::WaitFor("PIN"),
+        ];
+        for action in searches.chain(others) {
+            for request in TOOLS.iter().filter_map(|tool| tool.requests(&action)).flatten() {
+                assert!(allows(&request), "{request}");
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::api::{
-    Api, Conversation, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
+    Api, Conversation, Image, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
 };
 
 pub struct OpenAi;
@@ -76,7 +76,7 @@ impl Api for OpenAi {
         let mut messages: Vec<Value> = results.iter().map(message).collect();
         // A tool message holds only text, and nothing may come between the answers to one turn.
         let images: Vec<Value> = (results.iter().flat_map(|result| &result.images))
-            .map(|data| format!("data:image/png;base64,{data}"))
+            .map(|Image { media_type, data }| format!("data:{media_type};base64,{data}"))
             .map(|url| json!({ "type": "image_url", "image_url": { "url": url } }))
             .collect();
         if !images.is_empty() {

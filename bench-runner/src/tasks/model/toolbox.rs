@@ -5,9 +5,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::api::{ToolCall, ToolDefinition, ToolResult, text_of};
+use super::api::{Image, ToolCall, ToolDefinition, ToolResult, text_of};
 use super::guard;
-use crate::drivers::{Definitions, Driver, Reply, Request};
+use crate::drivers::{Definitions, Driver, Request, image_type};
 
 const RUN: &str = "run";
 const READ_FILE: &str = "read_file";
@@ -59,17 +59,18 @@ impl<'a> Toolbox<'a> {
 
     /// A mistake of the model's is told to it. An `Err` means that the driver has died.
     pub fn run(&mut self, call: ToolCall) -> Result<ToolResult> {
-        let refusal = |error| Reply { is_error: true, ..Reply::text(format!("{error:#}")) };
+        let asked = format!("{} {}", call.name, call.arguments.as_ref().unwrap_or(&Value::Null));
         let reply = match call.arguments.and_then(|arguments| self.job(call.name, arguments)) {
-            Ok(Job::Call(request)) => self.driver.call(request)?,
-            Ok(Job::Read(path)) => self.driver.read_file(&path).unwrap_or_else(refusal),
-            Err(error) => refusal(error),
+            Ok(Job::Call(request)) => Ok(self.driver.call(request)?),
+            Ok(Job::Read(path)) => self.driver.read_file(&path),
+            Err(error) => Err(error),
         };
+        let reply = reply.unwrap_or_else(|error| self.driver.refuse(asked, &error));
         Ok(ToolResult {
             id: call.id,
             // Anthropic's API refuses an empty text block.
             text: if reply.text.trim().is_empty() { "Done.".to_owned() } else { reply.text },
-            images: reply.images.iter().map(|image| BASE64_STANDARD.encode(image)).collect(),
+            images: reply.images.iter().map(|image| encode(image)).collect(),
             is_error: reply.is_error,
         })
     }
@@ -89,6 +90,13 @@ impl<'a> Toolbox<'a> {
         };
         guard::check(&request, &self.site)?;
         Ok(Job::Call(request))
+    }
+}
+
+fn encode(image: &[u8]) -> Image {
+    Image {
+        media_type: image_type(image).unwrap_or("image/png"),
+        data: BASE64_STANDARD.encode(image),
     }
 }
 

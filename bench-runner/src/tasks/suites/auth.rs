@@ -1,6 +1,6 @@
 //! An account behind a second factor, which only saved state gets past.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{Needs, Task, sign_in};
 use crate::tasks::agent::Agent;
@@ -55,5 +55,9 @@ fn script(agent: &mut Agent) -> Result<String> {
     }
     sign_in::submit(agent)?;
     let pin = agent.glance_at("support PIN", &format!("support PIN is ({CODE})"))?;
-    pin.ok_or_else(|| anyhow::anyhow!("the password alone did not open the account"))
+    if let Some(pin) = pin {
+        return Ok(pin);
+    }
+    agent.read("code from your phone", "(Enter the code from your phone)")?;
+    bail!("the password alone did not open the account")
 }
