@@ -1,15 +1,15 @@
-// Times both engines beside JSON.parse in one run: `npm run bench -- CAPTURE [ROUNDS]`.
+// Times both engines beside JSON.parse and native Rust in one run: `npm run bench -- CAPTURE [ROUNDS]`.
 //
 // Times are CPU time and the cases take turns, so a busy machine distorts them little. Run Node with
 // --single-threaded-gc, or the collector's helper threads would count against JSON.parse.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import * as native from "axsnap";
 import * as wasm from "axsnap/wasm";
 
-const [path = new URL("../examples/seeds.ax.json", import.meta.url), rounds = "40"] =
-  process.argv.slice(2);
+const [path = "examples/seeds.ax.json", rounds = "40"] = process.argv.slice(2);
 const bytes = readFileSync(path);
 const text = bytes.toString();
 const object = JSON.parse(text);
@@ -48,7 +48,13 @@ function cpuTime() {
 
 // Runs of five, so that collecting one case's garbage is not charged to the next case every time.
 const RUN = 5;
+const NATIVE = "run --quiet --release -p axsnap-cli --example bytes_to_text --".split(" ");
+const rust = { name: "native Rust: bytes", times: /** @type {number[]} */ ([]) };
 for (let round = 0; round < Number(rounds); round += RUN) {
+  // Its first time is that of a new process.
+  const input = "\n".repeat(1 + RUN);
+  const lines = execFileSync("cargo", [...NATIVE, path], { input, encoding: "utf8" }).split("\n");
+  rust.times.push(...lines.slice(1, -1).map((line) => Number.parseFloat(line) * 1000));
   for (const { run, times } of results) {
     for (let repeat = 0; repeat < RUN; repeat++) {
       const started = cpuTime();
@@ -70,7 +76,7 @@ console.log(
 console.log(
   "| Case | Best, ms | Of JSON.parse | Median, ms | Of JSON.parse |\n|---|--:|--:|--:|--:|",
 );
-for (const { name, times } of results) {
+for (const { name, times } of [rust, ...results]) {
   const cells = bestAndMedian(times).map(
     (ms, at) => `${ms.toFixed(1)} | ${(ms / (baseline[at] ?? 1)).toFixed(3)}`,
   );

@@ -79,6 +79,8 @@ jobs:
           path: bindings-node/dist/native
           merge-multiple: true
       - run: npm ci --ignore-scripts && npm run build && npm pack
+      # Packing builds again, and only warns if WebAssembly fails.
+      - run: tar tf axsnap-*.tgz package/bindings-node/dist/wasm/engine_bg.wasm
       - uses: actions/upload-artifact@v4
         with:
           name: package-npm

@@ -70,7 +70,10 @@ impl Task for Parse {
     type JsValue = Snapshot;
 
     fn compute(&mut self) -> napi::Result<Self::Output> {
-        Ok(axsnap::Snapshot::parse_with(std::mem::take(&mut self.input), &self.limits))
+        let input = std::mem::take(&mut self.input);
+        // On this thread, napi would let a panic end the process.
+        std::panic::catch_unwind(|| axsnap::Snapshot::parse_with(input, &self.limits))
+            .map_err(|_| napi::Error::from_reason("the engine panicked while parsing"))
     }
 
     fn resolve(&mut self, env: Env, parsed: Self::Output) -> napi::Result<Snapshot> {

@@ -69,6 +69,18 @@ for (const { name, launcher, attach } of LIBRARIES) {
       }
     });
 
+    test("reads a frame that left its process and came back", async (context) => {
+      const { page, tab } = await open(context, "iframe-out-of-process");
+      assert.match((await tab.show()).text, /Apply voucher/);
+      await page.evaluate(async () => {
+        const frame = document.querySelector("iframe");
+        for (const src of ["diff-insert.html", frame.src]) {
+          await new Promise((onload) => Object.assign(frame, { onload, src }));
+        }
+      });
+      assert.match((await tab.show()).text, /Apply voucher/);
+    });
+
     test("finds what only the DOM marks as clickable", async (context) => {
       const { tab, click } = await open(context, "clickable-divs");
       for (const label of ["Listener only", "Delegated card", "pointer span"]) {
@@ -137,9 +149,9 @@ for (const { name, launcher, attach } of LIBRARIES) {
       const asking = page.evaluate(() => confirm("Go on?"));
       const dialog = await opened;
       await assert.rejects(hasty.observe(), { code: "CAPTURE_FAILED", message: /dialog/ });
+      await hasty.detach();
       await dialog.dismiss();
       await asking;
-      await hasty.detach();
       await assert.rejects(hasty.observe(), { code: "CAPTURE_FAILED" });
       assert.equal((await tab.observe()).kind, "snapshot");
       await assert.rejects(attach(page, { timeout: 0 }), { code: "INVALID_ARGUMENT" });

@@ -22,7 +22,7 @@ test("a real client browses through the example server", async (context) => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map((tool) => tool.name),
-    ["navigate", "read", "find", "click", "fill"],
+    ["navigate", "read", "outline", "find", "click", "fill"],
   );
 
   const list = await call("navigate", { url: `${origin}/fixtures/cases/stale-refs.html` });
@@ -37,6 +37,12 @@ test("a real client browses through the example server", async (context) => {
   const town = refAfter(await call("read", {}), 'combobox "Town"');
   await call("fill", { ref: town, text: "Ripon" });
   assert.match(await call("read", { ref: town }), /Ripon/);
+
+  await call("navigate", { url: `${origin}/bindings-python/tests/pages/long.html` });
+  assert.match(await call("outline", {}), /Agreement/);
+  const first = await call("find", { query: "shelf" });
+  const [, cursor] = first.match(/cursor=([\w-]+)/);
+  assert.notEqual(await call("find", { query: "shelf", cursor }), first);
 
   await call("navigate", { url: "about:version" }, true);
 });

@@ -62,7 +62,7 @@ for (const entry of calls) {
     const result = outcome(native, entry);
     assert.deepEqual(outcome(wasm, entry), result);
 
-    const { error, kind, kinds, paged } = entry.expect;
+    const { error, kind, kinds, paged, data = {} } = entry.expect;
     assert.equal(result.error, error, result.message);
     assert.equal(result.pages?.[0].kind, kind);
     assert.deepEqual(
@@ -70,6 +70,8 @@ for (const entry of calls) {
       kinds,
     );
     if (paged) assert.ok(result.pages.length > 1);
+    const last = result.element ?? (result.views ?? result.pages)?.at(-1);
+    for (const [field, value] of Object.entries(data)) assert.deepEqual(last[field], value);
 
     if (entry.command === false) return;
     if (error) {

@@ -12,8 +12,15 @@ export interface Api {
   countTokens(text: string, encoding?: types.Encoding): number;
   /** Runs a call into the engine, and gives its errors their class. */
   call<T>(action: () => T): T;
-  /** Takes over a snapshot that the engine made. */
-  adopt(page: EngineSnapshot): types.Snapshot;
+}
+
+/** Passes a snapshot that the engine made as an input. Its maker frees it. */
+export class Lent {
+  readonly page: EngineSnapshot;
+
+  constructor(page: EngineSnapshot) {
+    this.page = page;
+  }
 }
 
 /** Chromium's JSON for one node, roughly. It weighs snapshots whose input is not at hand. */
@@ -94,6 +101,7 @@ export function createApi(host: Host): Api {
       Object.defineProperty(Snapshot.prototype, IS_SNAPSHOT, { value: true });
       adopt = (page, inputSize = 0) => new Snapshot(IS_SNAPSHOT, page, inputSize);
       borrow = (input, use) => {
+        if (input instanceof Lent) return use(input.page);
         if (typeof input === "object" && input && #cell in input) return use(input.#open());
         const page = host.engine().parse(bytesOf(input), "{}");
         try {
@@ -190,7 +198,8 @@ export function createApi(host: Host): Api {
 
     find(query: string, options?: types.FindOptions): View {
       stringArgument("query", query);
-      return new View(() => this.#observer.find(query, optionsJson(options)), options?.encoding);
+      const encoding = options?.encoding ?? this.#encoding;
+      return new View(() => this.#observer.find(query, optionsJson(options)), encoding);
     }
 
     get snapshot(): Snapshot | null {
@@ -202,5 +211,5 @@ export function createApi(host: Host): Api {
     }
   }
 
-  return { Snapshot, Observer, countTokens, call, adopt };
+  return { Snapshot, Observer, countTokens, call };
 }

@@ -20,6 +20,7 @@ export class Sessions {
   readonly #openFrame: (target: string) => Promise<Session>;
   /** Kept between reads, since the reader's remote objects live in them. */
   readonly #frames = new Map<string, Promise<Session>>();
+  #isDetached = false;
 
   constructor(main: Session, openFrame: (target: string) => Promise<Session>) {
     this.#main = main;
@@ -27,7 +28,18 @@ export class Sessions {
   }
 
   async send(target: string | null, method: string, params: object): Promise<unknown> {
+    if (this.#isDetached) throw new Error("the tab was detached");
     if (target === null) return this.#main.send(method, params);
+    try {
+      return await this.#sendToFrame(target, method, params);
+    } catch (error) {
+      // A frame that left its process and came back has the same id, but needs a new session.
+      if (this.#isDetached || !CLOSED.test(messageOf(error))) throw error;
+      return this.#sendToFrame(target, method, params);
+    }
+  }
+
+  async #sendToFrame(target: string, method: string, params: object): Promise<unknown> {
     const opening = this.#frames.get(target) ?? this.#openFrame(target);
     this.#frames.set(target, opening);
     let session: Session | undefined;
@@ -53,19 +65,34 @@ export class Sessions {
         reader.fail(id, messageOf(error));
       }
     };
+    const unused = new Set(this.#frames.keys());
     reader.start();
     for (;;) {
       const batch = JSON.parse(reader.requests()) as CdpRequest[];
-      if (batch.length === 0) return;
+      if (batch.length === 0) break;
+      for (const { target } of batch) unused.delete(target ?? "");
       await Promise.all(batch.map(carry));
+    }
+    for (const target of unused) {
+      void close(this.#frames.get(target));
+      this.#frames.delete(target);
     }
   }
 
-  async detach(): Promise<void> {
-    const sessions = [this.#main, ...this.#frames.values()];
+  async detach(timeout: number): Promise<void> {
+    const closing = Promise.all([this.#main, ...this.#frames.values()].map(close));
     this.#frames.clear();
+    this.#isDetached = true;
+    // Playwright waits for a page that is blocked. Its session then closes when the page goes on.
+    await within(Math.min(timeout, FRAME_TIMEOUT_MS), closing).catch(() => {});
+  }
+}
+
+async function close(session: Session | Promise<Session> | undefined): Promise<void> {
+  try {
+    await (await session)?.detach();
+  } catch {
     // A session whose page or frame is gone refuses, and is detached already.
-    await Promise.allSettled(sessions.map(async (session) => (await session).detach()));
   }
 }
 

@@ -1,5 +1,6 @@
 // One live page, whichever library drives it.
 
+import { Lent } from "./api.js";
 import { api, host } from "./backend.js";
 import type { EngineReader } from "./engine.js";
 import { AxsnapError, messageOf } from "./error.js";
@@ -100,7 +101,7 @@ class LiveTab<H> implements Tab<H> {
   }
 
   observe(): Promise<View> {
-    return this.#inTurn(async () => this.observer.observe(await this.#read()));
+    return this.#inTurn(() => this.#read((page) => this.observer.observe(page)));
   }
 
   show(): Promise<View> {
@@ -157,7 +158,7 @@ class LiveTab<H> implements Tab<H> {
   }
 
   detach(): Promise<void> {
-    return this.#inTurn(() => this.#sessions.detach());
+    return this.#inTurn(() => this.#sessions.detach(this.#timeout));
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -166,13 +167,18 @@ class LiveTab<H> implements Tab<H> {
     return result;
   }
 
-  async #read(): Promise<Snapshot> {
+  async #read<T>(use: (page: Lent) => T): Promise<T> {
     await this.#sessions.read(this.#reader, this.#timeout);
-    return api.adopt(api.call(() => this.#reader.finish()));
+    const page = api.call(() => this.#reader.finish());
+    try {
+      return use(new Lent(page));
+    } finally {
+      page.free();
+    }
   }
 
-  async #track(): Promise<Snapshot> {
-    return this.observer.track(await this.#read());
+  #track(): Promise<Snapshot> {
+    return this.#read((page) => this.observer.track(page));
   }
 
   async #handle({ backendNodeId, frameId }: Element): Promise<Handle> {

@@ -73,7 +73,7 @@ export type ViewKind = "snapshot" | "outline" | "find" | "diff" | "unchanged";
 export interface View {
   readonly kind: ViewKind;
   readonly text: string;
-  /** The tokens of `text`, counted when first read. */
+  /** The tokens of `text`, counted when first read. It is a getter, which a copy of the view lacks. */
   readonly tokens: number;
   /** What continues this view, if its budget cut it. */
   readonly cursor: string | null;
@@ -168,7 +168,7 @@ export interface SnapshotConstructor {
   [Symbol.hasInstance](value: unknown): value is Snapshot;
   /** Reads and distils a page. The addon reads bytes where they lie, without a copy. */
   parse(input: Input, limits?: Limits): Snapshot;
-  /** As `parse`, but the addon works on another thread. WebAssembly works on this one. */
+  /** As `parse`, but the addon works on another thread. Turning an object into bytes, and WebAssembly, work on this one. */
   parseAsync(input: Input, limits?: Limits): Promise<Snapshot>;
 }
 
@@ -182,7 +182,10 @@ export interface Observer {
   track(input: Input): Snapshot;
   /** The latest page whole if it fits the budget, else its outline. It counts as shown. */
   show(): View;
-  /** Searches the latest page. A page that was never shown is then followed by diffs, not shown whole. */
+  /**
+   * Searches the latest page, by default with the observer's `format`, `urls` and `encoding`. A page
+   * that was never shown is then followed by diffs, not shown whole.
+   */
   find(query: string, options?: FindOptions): View;
 }
 

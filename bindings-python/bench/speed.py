@@ -17,7 +17,7 @@ from axsnap import Input, Snapshot
 
 # Cases run several times in a row, so that one's garbage is not charged to the next every time.
 RUN = 5
-NATIVE = ["cargo", "run", "--quiet", "--release", "-p", "axsnap-python", "--example", "native"]
+NATIVE = ["cargo", "run", "--quiet", "--release", "-p", "axsnap-cli", "--example", "bytes_to_text"]
 
 
 def compact(input: Input) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import asdict
 
 import pytest
 
@@ -25,21 +26,20 @@ def perform(entry):
         return {"pages": [(str(count_tokens(entry["input"]["text"], **options)), None)]}
     if call == "observe":
         observer = Observer(**options)
-        kinds = [observer.observe(content(each)).kind for each in entry["inputs"]]
+        views = [observer.observe(content(each)) for each in entry["inputs"]]
         if "argument" in entry:
             observer.snapshot.resolve(entry["argument"])
-        return {"kinds": kinds}
+        return {"kinds": [view.kind for view in views], "last": views[-1]}
     page = Snapshot.parse(content(entry["input"]), **keywords(entry.get("limits", {})))
     if call == "resolve":
-        element = page.resolve(entry["argument"])
-        assert f"{element.name}]({entry['argument']})" in page.render().text
-        return {}
+        return {"last": page.resolve(entry["argument"])}
     leading = [content(entry["later"])] if call == "diff" else []
     leading += [entry["argument"]] if call == "find" else []
     views = [getattr(page, call)(*leading, **options)]
     while views[-1].cursor:
         views.append(getattr(page, call)(*leading, **options, cursor=views[-1].cursor))
-    return {"kind": views[0].kind, "pages": [(view.text, view.cursor) for view in views]}
+    pages = [(view.text, view.cursor) for view in views]
+    return {"kind": views[0].kind, "pages": pages, "last": views[-1]}
 
 
 def command(entry, cursor=None):
@@ -66,6 +66,8 @@ def test_parity(entry):
         assert result.get(name) == entry["expect"].get(name), result
     if entry["expect"].get("paged"):
         assert len(result["pages"]) > 1
+    for name, value in keywords(entry["expect"].get("data", {})).items():
+        assert json.loads(json.dumps(getattr(result["last"], name), default=asdict)) == value
     if "error" in result:
         assert result["class"] == result["error"].title().replace("_", "") + "Error"
 

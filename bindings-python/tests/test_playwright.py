@@ -109,6 +109,16 @@ class TestSync:
         opened.value.accept()
         assert "Ready" in tab.observe().text
 
+    def test_a_frame_that_left_its_process_and_came_back(self, page, tab, site):
+        page.goto(f"{site}/fixtures/cases/iframe-out-of-process.html")
+        assert "Apply voucher" in tab.show().text
+        page.evaluate("""async () => {
+            const frame = document.querySelector("iframe");
+            for (const src of ["diff-insert.html", frame.src])
+                await new Promise((onload) => Object.assign(frame, { onload, src }));
+        }""")
+        assert "Apply voucher" in tab.show().text
+
     def test_a_hung_frame_does_not_hide_the_page(self, page, tab, site, monkeypatch):
         page.goto(f"{site}/fixtures/cases/iframe-out-of-process.html")
         held = []

@@ -12,23 +12,23 @@ macro_rules! options {
         #[derive(Clone, Debug, Default, Deserialize)]
         #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
         pub struct $name {
-            format: Format,
-            urls: bool,
+            format: Option<Format>,
+            urls: Option<bool>,
             max_tokens: Option<usize>,
-            encoding: Encoding,
+            encoding: Option<Encoding>,
             $($(#[$attribute])* pub(crate) $field: $type,)*
         }
 
         impl $name {
             /// The output's syntax. Compact by default.
             pub fn format(mut self, format: Format) -> Self {
-                self.format = format;
+                self.format = Some(format);
                 self
             }
 
             /// Whether to print every link's target. Off by default.
             pub fn urls(mut self, urls: bool) -> Self {
-                self.urls = urls;
+                self.urls = Some(urls);
                 self
             }
 
@@ -40,13 +40,18 @@ macro_rules! options {
 
             /// How tokens are counted. o200k by default.
             pub fn encoding(mut self, encoding: Encoding) -> Self {
-                self.encoding = encoding;
+                self.encoding = Some(encoding);
                 self
             }
 
             pub(crate) fn output<'a>(&self, cursor: &'a Option<String>) -> Output<'a> {
-                let &Self { format, urls, max_tokens, encoding, .. } = self;
-                Output { format, urls, max_tokens, encoding, cursor: cursor.as_deref() }
+                Output {
+                    format: self.format.unwrap_or_default(),
+                    urls: self.urls.unwrap_or_default(),
+                    max_tokens: self.max_tokens,
+                    encoding: self.encoding.unwrap_or_default(),
+                    cursor: cursor.as_deref(),
+                }
             }
         }
     };
@@ -132,6 +137,16 @@ impl FindOptions {
     pub fn role(mut self, role: impl Into<String>) -> Self {
         self.role = Some(role.into());
         self
+    }
+
+    /// Takes what was left unset from an observer, except its budget.
+    pub(crate) fn or(&self, observer: &ObserverOptions) -> Self {
+        Self {
+            format: self.format.or(observer.format),
+            urls: self.urls.or(observer.urls),
+            encoding: self.encoding.or(observer.encoding),
+            ..self.clone()
+        }
     }
 }
 

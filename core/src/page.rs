@@ -17,6 +17,7 @@ pub(crate) struct Page {
     places: OnceLock<Vec<u32>>,
     fingerprint: OnceLock<u64>,
     index: OnceLock<Index>,
+    targets: OnceLock<Vec<(u32, Target)>>,
 }
 
 impl Page {
@@ -28,6 +29,7 @@ impl Page {
             places: OnceLock::new(),
             fingerprint: OnceLock::new(),
             index: OnceLock::new(),
+            targets: OnceLock::new(),
         }
     }
 
@@ -45,7 +47,8 @@ impl Page {
     }
 
     pub fn look_up(&self, reference: &str) -> Result<Target> {
-        refs::look_up(&self.tree, reference, self.next_ref)
+        let targets = self.targets.get_or_init(|| refs::targets(&self.tree));
+        refs::look_up(&self.tree, targets, reference, self.next_ref)
     }
 
     /// The nodes that a ref opens: a heading's section, a part's blocks, or one subtree.

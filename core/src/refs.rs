@@ -143,25 +143,41 @@ pub(crate) enum Target {
     Part(NodeId),
 }
 
+/// What each ref number stands for, in the order of the numbers.
+pub(crate) fn targets(tree: &Tree) -> Vec<(u32, Target)> {
+    let numbered = tree.nodes.iter().enumerate().flat_map(|(id, node)| {
+        [(node.ref_number, Target::Node(id)), (node.part_number(), Target::Part(id))]
+    });
+    let mut targets: Vec<_> = numbered.filter(|&(number, _)| number != 0).collect();
+    targets.sort_by_key(|&(number, _)| number);
+    targets
+}
+
 /// Finds a ref, also as a model may copy it: `(e12)`, `[ref=e12]`, `@e12`. Numbers below `next`
 /// have been given out before.
-pub(crate) fn look_up(tree: &Tree, written: &str, next: u32) -> Result<Target> {
+pub(crate) fn look_up(
+    tree: &Tree,
+    targets: &[(u32, Target)],
+    written: &str,
+    next: u32,
+) -> Result<Target> {
     let bare = written.trim().trim_matches(['(', ')', '[', ']', '@']);
     let bare = bare.strip_prefix("ref=").or(bare.strip_prefix("uid=")).unwrap_or(bare);
     let digits = bare.strip_prefix(tree.ref_style.letter());
     let number =
         digits.filter(|digits| !digits.starts_with(['+', '0'])).and_then(|d| d.parse().ok());
-    for (id, node) in tree.nodes.iter().enumerate().filter(|_| !bare.is_empty()) {
-        if number == Some(node.ref_number) || node.upstream_ref() == bare {
-            return Ok(Target::Node(id));
-        }
-        if number == Some(node.part_number()) {
-            return Ok(Target::Part(id));
-        }
+    let by_number = number
+        .and_then(|number: u32| targets.binary_search_by_key(&number, |&(number, _)| number).ok());
+    let upstream = || {
+        let is_it = |node: &Node| !bare.is_empty() && node.upstream_ref() == bare;
+        tree.nodes.iter().position(is_it).map(Target::Node)
+    };
+    if let Some(target) = by_number.map(|at| targets[at].1).or_else(upstream) {
+        return Ok(target);
     }
     let shown = text::shorten(bare, 40);
     let shown = shown.escape_debug();
-    Err(if number.is_some_and(|number: u32| number < next) {
+    Err(if number.is_some_and(|number| number < next) {
         let cause = "its element was removed or replaced, or the page navigated";
         Error::new(
             ErrorKind::StaleRef,

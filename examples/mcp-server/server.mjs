@@ -23,6 +23,7 @@ const tab = await attach(page, { maxTokens: BUDGET });
 
 const server = new McpServer({ name: "axsnap-example", version: "0.1.0" });
 const ref = z.string().describe("A ref from the page, such as e12");
+const cursor = z.string().optional().describe("Continues a reply of this kind that was cut");
 
 /** @param {import("axsnap").View} view */
 const reply = (view) => ({ content: [{ type: /** @type {const} */ ("text"), text: view.text }] });
@@ -54,16 +55,22 @@ server.registerTool(
 server.registerTool(
   "read",
   {
-    description: "Read the page, or one part by its ref. Pass a reply's cursor to read on.",
-    inputSchema: { ref: ref.optional(), cursor: z.string().optional() },
+    description: "Read the page, or one part by its ref.",
+    inputSchema: { ref: ref.optional(), cursor },
   },
   async (part) => reply((await tab.snapshot()).render({ ...part, maxTokens: BUDGET })),
 );
 
 server.registerTool(
+  "outline",
+  { description: "List the page's sections.", inputSchema: { cursor } },
+  async (options) => reply((await tab.snapshot()).outline(options)),
+);
+
+server.registerTool(
   "find",
-  { description: "Search the page's text and controls.", inputSchema: { query: z.string() } },
-  async ({ query }) => reply(await tab.find(query)),
+  { description: "Search the page.", inputSchema: { query: z.string(), cursor } },
+  async ({ query, ...options }) => reply(await tab.find(query, options)),
 );
 
 server.registerTool(

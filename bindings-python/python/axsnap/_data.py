@@ -65,8 +65,8 @@ class Match:
 class Change:
     """One difference between two pages."""
 
-    kind: str
-    """Such as `added`, `removed`, `moved`, `text`, `state`, `value` or `focus`."""
+    kind: "_engine._ChangeKind"
+    """`replaced` is a control that looks the same but is another element, with a new ref."""
     ref: str
     """A ref in the later page: the element, or for a removal the block that held it."""
     role: str
@@ -104,7 +104,7 @@ class View:
         return f"<View {self.kind} tokens={self.tokens}{cursor} {abridged(self.text)}>"
 
 
-def view_of(data: "_engine._View", encoding: Encoding) -> View:
+def view_of(data: "_engine._View", encoding: Encoding | None) -> View:
     kind, text, cursor, matches, changes = data
     return View(
         kind,
@@ -112,5 +112,5 @@ def view_of(data: "_engine._View", encoding: Encoding) -> View:
         cursor,
         tuple(Match(ref, role, words, tuple(path)) for ref, role, words, path in matches),
         tuple(Change(*change) for change in changes),
-        encoding,
+        encoding or "o200k",
     )

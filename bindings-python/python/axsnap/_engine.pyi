@@ -4,12 +4,15 @@ from typing import Literal, Self, TypeAlias, final
 __all__ = ["VERSION", "Observer", "PageReader", "Snapshot", "count_tokens", "run_command"]
 
 _Keywords: TypeAlias = Mapping[str, object]
+_ChangeKind: TypeAlias = Literal[
+    "added", "removed", "moved", "text", "state", "value", "focus", "title", "url", "replaced"
+]
 _View: TypeAlias = tuple[
     Literal["snapshot", "outline", "find", "diff", "unchanged"],
     str,
     str | None,
     list[tuple[str, str, str, list[str]]],
-    list[tuple[str, str, str, str | None, str | None]],
+    list[tuple[_ChangeKind, str, str, str | None, str | None]],
 ]
 _Bounds: TypeAlias = tuple[float, float, float, float]
 _Element: TypeAlias = tuple[str, str, str | None, int | None, str | None, _Bounds | None]

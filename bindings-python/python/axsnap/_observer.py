@@ -52,14 +52,17 @@ class Observer:
         *,
         regex: bool = False,
         role: str | None = None,
-        format: Format = "compact",
-        urls: bool = False,
+        format: Format | None = None,
+        urls: bool | None = None,
         max_tokens: int | None = None,
-        encoding: Encoding = "o200k",
+        encoding: Encoding | None = None,
         cursor: str | None = None,
     ) -> View:
-        """Search the latest page as `Snapshot.find` does. `observe` gives diffs from then on."""
-        return view_of(self._observer.find(query, options_in(locals())), encoding)
+        """Search the latest page as `Snapshot.find` does. `observe` gives diffs from then on.
+
+        `format`, `urls` and `encoding` are the observer's by default.
+        """
+        return view_of(self._observer.find(query, options_in(locals())), encoding or self._encoding)
 
     def __repr__(self) -> str:
         return f"<Observer of {self.snapshot or 'no page yet'}>"

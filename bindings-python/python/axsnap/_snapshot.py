@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, Union
 
 from axsnap import _engine
@@ -10,7 +10,7 @@ from axsnap._data import Element, Encoding, Format, Stats, View, abridged, view_
 from axsnap._errors import InvalidInputError
 
 Input: TypeAlias = Union[
-    str, bytes, bytearray, memoryview, dict[str, Any], list[Any], os.PathLike[str], "Snapshot"
+    str, bytes, bytearray, memoryview, Mapping[str, Any], list[Any], os.PathLike[str], "Snapshot"
 ]
 
 

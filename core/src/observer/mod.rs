@@ -36,8 +36,13 @@ impl Observer {
 
     /// Takes the page as it is now, and returns the cheapest view that keeps the agent's picture
     /// true: `unchanged`, a diff when that is smaller than the page and fits, the whole snapshot
-    /// when it fits, and otherwise an outline.
+    /// when it fits, and otherwise an outline. After an error the observer is as it was before.
     pub fn observe(&mut self, snapshot: Snapshot) -> Result<View> {
+        let before = (self.latest.clone(), self.shown.clone());
+        self.route(snapshot).inspect_err(|_| (self.latest, self.shown) = before)
+    }
+
+    fn route(&mut self, snapshot: Snapshot) -> Result<View> {
         let latest = self.track(snapshot).clone();
         let Some(shown) = &self.shown else { return self.show() };
         let (output, budget) = self.output();
@@ -85,11 +90,11 @@ impl Observer {
         Ok(view)
     }
 
-    /// Searches the latest page. An agent that has only searched a page gets diffs from then on,
-    /// rather than the page.
+    /// Searches the latest page, by default with this observer's format, `urls` and encoding. An
+    /// agent that has only searched a page gets diffs from then on, rather than the page.
     pub fn find(&mut self, query: &str, options: &FindOptions) -> Result<View> {
         let latest = self.require_latest()?.clone();
-        let view = latest.find(query, options)?;
+        let view = latest.find(query, &options.or(&self.options))?;
         self.shown.get_or_insert(latest);
         Ok(view)
     }

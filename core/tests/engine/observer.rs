@@ -1,6 +1,8 @@
 //! Stable refs and routing.
 
-use axsnap::{ChangeKind, ErrorKind, FindOptions, Observer, ObserverOptions, Snapshot, ViewKind};
+use axsnap::{
+    ChangeKind, ErrorKind, FindOptions, Format, Observer, ObserverOptions, Snapshot, ViewKind,
+};
 
 use crate::support::{capture_from, lines, page, paragraph, rebuilt, ref_after, whole};
 
@@ -205,4 +207,21 @@ fn ten_thousand_observations_reuse_no_number_and_keep_no_history() {
         early_size = if round == 100 { page.to_bytes().len() } else { early_size };
     }
     assert!(observer.snapshot().unwrap().to_bytes().len() < early_size + 32);
+}
+
+#[test]
+fn a_search_takes_what_it_leaves_unset_from_the_observer() {
+    let mut observer = Observer::new(ObserverOptions::default().format(Format::Aria));
+    observer.track(page(&basket(&["Anvil"])));
+    let mut found = |options| observer.find("remove", &options).unwrap().into_text();
+    assert!(found(FindOptions::default()).contains("button \"Remove\" [ref=e2]"));
+    assert!(found(FindOptions::default().format(Format::Compact)).contains("\"Remove\" (e2)"));
+}
+
+#[test]
+fn an_observation_that_fails_leaves_no_trace() {
+    let mut observer = Observer::new(ObserverOptions::default().max_tokens(1));
+    let error = observer.observe(page(&filler())).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::BudgetTooSmall);
+    assert!(observer.snapshot().is_none());
 }

@@ -36,20 +36,21 @@ class AxsnapSession(BrowserSession):
     """A `BrowserSession` that shows the agent the whole page, or its outline if that is too long.
 
     It takes `BrowserSession`'s arguments, and `max_tokens` (4,000 by default), `urls` and
-    `encoding` for the page state.
+    `encoding` for the page state and the actions.
     """
 
     # One observer for all tabs, so that an index is never reused.
     _observer: Observer = PrivateAttr()
+    _view_options: dict[str, Any] = PrivateAttr()
     _pages: dict[str, LivePage] = PrivateAttr(default_factory=dict)
     _nodes: dict[NodeKey, EnhancedDOMTreeNode] = PrivateAttr(default_factory=dict)
     _turn: asyncio.Lock = PrivateAttr(default_factory=asyncio.Lock)
 
     def __init__(self, **options: Any) -> None:
-        own = {name: options.pop(name, None) for name in ("max_tokens", "urls")}
-        observer = Observer(**own, encoding=options.pop("encoding", "o200k"))
+        own = {name: options.pop(name, None) for name in ("max_tokens", "urls", "encoding")}
+        observer = Observer(**own)
         super().__init__(**options)
-        self._observer = observer
+        self._observer, self._view_options = observer, own
 
     async def snapshot(self) -> Snapshot:
         """Read the current tab, with the refs that the agent sees."""

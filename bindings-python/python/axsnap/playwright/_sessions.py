@@ -32,6 +32,17 @@ class Sessions:
     ) -> dict[str, Any]:
         if target is None:
             return await _send(self._main, method, params, seconds)
+        try:
+            return await self._send_to_frame(target, method, params, seconds)
+        except Error as error:
+            if not CLOSED.search(error.message):
+                raise
+        # A frame that left its process and came back has the same id, but needs a new session.
+        return await self._send_to_frame(target, method, params, seconds)
+
+    async def _send_to_frame(
+        self, target: str, method: str, params: dict[str, Any], seconds: float
+    ) -> dict[str, Any]:
         # The lock is fair, so that a batch stays in order.
         async with self._opening:
             entry = self._frames.get(target) or await self._open(target, seconds)

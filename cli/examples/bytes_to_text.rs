@@ -1,4 +1,4 @@
-//! The native side of `speed.py`. For each line of input, it turns the capture named by its
+//! The native side of the packages' benchmarks. For each line of input, it turns the capture in its
 //! argument into compact text, and prints the seconds that took and the text's length.
 
 use std::error::Error;
