@@ -11,6 +11,8 @@ use crate::report::{Table, grouped};
 use crate::stats::Summary;
 use crate::{output, runtime};
 
+const COLUMNS: [&str; 4] =
+    ["Load and first snapshot", "First click, after a scroll", "Next click", "Find, unchanged"];
 const BUTTON: &str = "Add a probe";
 /// Each click adds a line that no earlier reply can have held.
 const PROBE: &str = r#"<div><button onclick="const line = document.createElement('p');
@@ -39,29 +41,31 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let site = Server::start(move |_| Response::html(html.clone()))?;
 
     runtime::catch_interrupts()?;
-    let headers = ["Tool", "Load and first snapshot", "Click and its result", "Find, unchanged"];
-    let mut table = Table::new("Median milliseconds (least)", headers);
     let setup = Setup { style: Style::Cheapest, ..Setup::default() };
-    for id in &arguments.drivers {
-        let mut driver = Driver::start(drivers::named(id)?, &setup)?;
-        let mut columns: [Vec<f64>; 3] = Default::default();
-        // The first round starts the browser, and is not counted.
-        for round in 0..=arguments.reps {
-            let times = measure(&mut driver, &site.url(&format!("/{round}")));
-            for (column, time) in columns.iter_mut().zip(times.context(id.clone())?) {
+    let start = |id: &String| Ok((Driver::start(drivers::named(id)?, &setup)?, Default::default()));
+    let mut tools: Vec<(Driver, [Vec<f64>; COLUMNS.len()])> =
+        arguments.drivers.iter().map(start).collect::<Result<_>>()?;
+    // The tools take turns. The first round starts the browsers, and is not counted.
+    for round in 0..=arguments.reps {
+        for (driver, columns) in &mut tools {
+            let times = measure(driver, &site.url(&format!("/{round}")));
+            for (column, time) in columns.iter_mut().zip(times.context(driver.tool().id())?) {
                 column.extend(time.filter(|_| round > 0));
             }
         }
-        let cell = |times| match Summary::of(times) {
-            Some(times) => format!("{} ({})", grouped(times.median), grouped(times.min)),
-            None => String::new(),
-        };
-        table.row([id.clone()].into_iter().chain(columns.map(cell)));
+    }
+    let mut table = Table::new("Median milliseconds (least)", ["Tool"].iter().chain(&COLUMNS));
+    let cell = |times| match Summary::of(times) {
+        Some(times) => format!("{} ({})", grouped(times.median), grouped(times.min)),
+        None => String::new(),
+    };
+    for (driver, columns) in tools {
+        table.row([driver.tool().id().to_owned()].into_iter().chain(columns.map(cell)));
     }
     output::print(&table.markdown())
 }
 
-fn measure(driver: &mut Driver, url: &str) -> Result<[Option<f64>; 3]> {
+fn measure(driver: &mut Driver, url: &str) -> Result<[Option<f64>; COLUMNS.len()]> {
     driver.take_calls();
     // axsnap reads the page while navigating, so the two calls are timed together for all.
     driver.perform(&Action::Open { url })?;
@@ -77,14 +81,16 @@ fn measure(driver: &mut Driver, url: &str) -> Result<[Option<f64>; 3]> {
     let button = driver.elements(&seen).into_iter().find(|element| element.name == BUTTON);
     let button = button.context("the button was not found")?;
 
-    let result = "Probe line 1.";
-    let mut seen = driver.perform(&Action::Click { target: &button.reference })?.text;
-    if !seen.contains(result) {
-        let look = if can_find { Action::Find("Probe line") } else { Action::Snapshot };
-        seen = driver.perform(&look)?.text;
-    }
-    ensure!(seen.contains(result), "the click's result was not shown: {seen:.200}");
-    Ok([Some(first), Some(spent(driver)), find])
+    let mut click = |result: &str| {
+        let mut seen = driver.perform(&Action::Click { target: &button.reference })?.text;
+        if !seen.contains(result) {
+            let look = if can_find { Action::Find("Probe line") } else { Action::Snapshot };
+            seen = driver.perform(&look)?.text;
+        }
+        ensure!(seen.contains(result), "the click's result was not shown: {seen:.200}");
+        Ok(Some(spent(driver)))
+    };
+    Ok([Some(first), click("Probe line 1.")?, click("Probe line 2.")?, find])
 }
 
 /// The time of the calls since the last look.

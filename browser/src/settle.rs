@@ -30,6 +30,8 @@ pub(crate) struct Watch<'a> {
     first_reaction: Duration,
     /// What the browser said of an invalid field.
     complaint: Option<String>,
+    /// False only once a look has found no change and no request.
+    may_have_reacted: bool,
 }
 
 impl Tab {
@@ -64,6 +66,7 @@ impl Tab {
             worlds: Vec::new(),
             first_reaction: Duration::ZERO,
             complaint: None,
+            may_have_reacted: true,
         }
     }
 }
@@ -82,7 +85,17 @@ impl Watch<'_> {
         self.settle().await
     }
 
+    /// Says whether the page may have reacted. What follows a scroll starts within a few frames.
+    pub(crate) async fn settle_after_scroll(mut self) -> Result<bool> {
+        self.first_reaction = QUIET;
+        self.wait().await.map(|()| self.may_have_reacted)
+    }
+
     pub(crate) async fn settle(mut self) -> Result<()> {
+        self.wait().await
+    }
+
+    async fn wait(&mut self) -> Result<()> {
         let outcome = self.quiet().await;
         self.excuse(outcome)?;
         if let Some(status) = self.tab.take(|tab| tab.activity.status.take()).filter(|s| *s >= 400)
@@ -136,11 +149,12 @@ impl Watch<'_> {
                 })
                 .await?;
 
-            let calm = match changed.max(requested) {
-                Some(last) => last.max(acted).elapsed() >= QUIET,
-                None => acted.elapsed() >= self.first_reaction,
-            };
+            let reaction = changed.max(requested);
+            let calm_at = reaction.map_or(acted + self.first_reaction, |at| at.max(acted) + QUIET);
+            let left = calm_at.saturating_duration_since(Instant::now());
+            let calm = left.is_zero();
             if calm && !loading {
+                self.may_have_reacted = reaction.is_some();
                 return Ok(());
             }
             // The bound runs from the end of the document, but one that never ends, or that
@@ -163,7 +177,7 @@ impl Watch<'_> {
                 tab.notify("the page is still changing");
                 return Ok(());
             }
-            sleep(POLL).await;
+            sleep(if calm { POLL } else { POLL.min(left) }).await;
         }
     }
 

@@ -9,7 +9,8 @@ use crate::tab::Tab;
 use crate::text::quote;
 
 const SCRIPT: &str = include_str!("page.js");
-const NAME: &str = "axsnap-actions";
+/// The reader's world too, so that a large page's elements are wrapped for scripts only once.
+const NAME: &str = "axsnap";
 
 /// One document's isolated world.
 #[derive(Clone)]

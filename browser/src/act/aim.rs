@@ -57,29 +57,30 @@ struct Hover {
 }
 
 impl Tab {
-    /// Scrolls an element into view, and says whether that moved it. If so the page has settled,
+    /// Scrolls an element into view, and says whether the page reacted to that. If so it has settled,
     /// and the element should be resolved again: a virtual list may have given its row other data.
     pub async fn approach(&self, element: &Element) -> Result<bool> {
-        let Some(id) = element.backend_node_id else { return Ok(false) };
         let scroll = async {
-            let session = match element.frame_id.as_deref().filter(|frame| *frame != self.id) {
-                Some(frame) => World::of_frame(self, frame).await?.session,
-                None => self.session.clone(),
-            };
+            let target = Target::locate(self, element).await?;
+            let watch = self.watch(Some(&target.node)).await?;
+            let (session, object) = (&target.node.world.session, &target.node.object);
             // Sent together, they cost one round trip.
             let [before, _, after] =
                 ["DOM.getContentQuads", "DOM.scrollIntoViewIfNeeded", "DOM.getContentQuads"].map(
                     |method| {
-                        self.link.connection.send(&session, method, json!({ "backendNodeId": id }))
+                        self.link.connection.send(session, method, json!({ "objectId": object }))
                     },
                 );
-            Result::Ok(self.reply(before).await? != self.reply(after).await?)
+            Result::Ok((self.reply(before).await? != self.reply(after).await?).then_some(watch))
         };
         match scroll.await {
-            Ok(true) => self.watch_later().settle().await.map(|()| true),
-            // What is wrong with an element that has no box is for the action to say.
-            Err(error) if error.kind() == ErrorKind::Protocol => Ok(false),
-            unmoved => unmoved,
+            Ok(Some(watch)) => watch.settle_after_scroll().await,
+            Ok(None) => Ok(false),
+            // What is wrong with an element that is gone, or has no box, is for the action to say.
+            Err(error) => match error.kind() {
+                ErrorKind::Protocol | ErrorKind::NotActionable | ErrorKind::Engine(_) => Ok(false),
+                _ => Err(error),
+            },
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::cdp::Transport;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::BrowserOptions;
 
-const ARGUMENTS: [&str; 21] = [
+const ARGUMENTS: [&str; 20] = [
     // Nothing but the pages uses the network.
     "--disable-background-networking",
     "--disable-breakpad",
@@ -41,8 +41,6 @@ const ARGUMENTS: [&str; 21] = [
     "--disable-smooth-scrolling",
     // A page that comes back from this cache sends no events of loading.
     "--disable-back-forward-cache",
-    // Renderers have crashed more often without it. Reading a page does not need it.
-    "--force-renderer-accessibility",
     // Chromium 156 can crash when a minor garbage collection drops the wrappers of DOM objects.
     "--js-flags=--no-reclaim-unmodified-wrappers",
     "--no-startup-window",

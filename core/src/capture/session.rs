@@ -121,6 +121,7 @@ impl Session {
                 let install = |world: Option<Ticket>| Watcher::install(world?, line);
                 let installs: Vec<_> = worlds.into_iter().map(install).collect();
                 if installs.iter().any(Option::is_some) {
+                    self.build_trees(line);
                     Stage::Install(installs)
                 } else {
                     self.read_whole(line)
@@ -142,7 +143,6 @@ impl Session {
             Stage::Sweep { sweeps, search, relistened, unseen } => {
                 self.next_unseen = self.patch(sweeps, search, &relistened, line);
                 if self.next_unseen == Some(unseen) {
-                    line.send("Accessibility.enable", json!({}));
                     self.splice(line)
                 } else {
                     self.read_whole(line)
@@ -220,6 +220,17 @@ impl Session {
         };
         let worlds: Vec<_> = self.frames.iter().map(create).collect();
         worlds.iter().any(Option::is_some).then_some(Stage::Worlds(worlds))
+    }
+
+    /// Chromium's first look at a document's tree counts as a layout, so it must precede the count.
+    fn build_trees(&self, line: &mut Line<'_>) {
+        if self.is_watching() {
+            line.send("Accessibility.enable", json!({}));
+            for frame in self.frames.iter().filter(|frame| frame.watcher.is_none()) {
+                let params = json!({ "frameId": frame.document.frame_id });
+                line.send("Accessibility.getRootAXNode", params);
+            }
+        }
     }
 
     /// This request overtakes others, so it goes in a batch of its own.

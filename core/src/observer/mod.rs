@@ -3,7 +3,7 @@
 mod inherit;
 mod surroundings;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::without_fragment;
@@ -26,20 +26,22 @@ pub struct Observer {
     latest: Option<Snapshot>,
     /// What the agent's picture of this document rests on.
     shown: Option<Snapshot>,
+    /// What `latest` was made from. A reader hands over the same one while nothing changes.
+    source: Weak<Page>,
 }
 
 impl Observer {
     /// An observer that has seen nothing yet.
     pub fn new(options: ObserverOptions) -> Self {
-        Self { options, latest: None, shown: None }
+        Self { options, ..Self::default() }
     }
 
     /// Takes the page as it is now, and returns the cheapest view that keeps the agent's picture
     /// true: `unchanged`, a diff when that is smaller than the page and fits, the whole snapshot
     /// when it fits, and otherwise an outline. After an error the observer is as it was before.
     pub fn observe(&mut self, snapshot: Snapshot) -> Result<View> {
-        let before = (self.latest.clone(), self.shown.clone());
-        self.route(snapshot).inspect_err(|_| (self.latest, self.shown) = before)
+        let before = (self.latest.clone(), self.shown.clone(), self.source.clone());
+        self.route(snapshot).inspect_err(|_| (self.latest, self.shown, self.source) = before)
     }
 
     fn route(&mut self, snapshot: Snapshot) -> Result<View> {
@@ -60,7 +62,11 @@ impl Observer {
     /// Takes the page as it is now and gives it this observer's refs, but shows nothing. The next
     /// [`Observer::observe`] still reports all that changed since the last view.
     pub fn track(&mut self, snapshot: Snapshot) -> &Snapshot {
+        let source = std::mem::replace(&mut self.source, Arc::downgrade(&snapshot.page));
         let Some(previous) = self.latest.take() else { return self.latest.insert(snapshot) };
+        if source.ptr_eq(&self.source) {
+            return self.latest.insert(previous);
+        }
         let mut tree = match Arc::try_unwrap(snapshot.page) {
             Ok(page) => page.tree,
             Err(shared) => shared.tree.clone(),
