@@ -58,10 +58,9 @@ impl Tool for PlaywrightCli {
             Action::Click { target } => vec!["click", target],
             Action::Snapshot => vec!["snapshot"],
             Action::Find(text) => vec!["find", text],
-            Action::Search { terms, most } => {
-                let (pattern, most) = (search_pattern(terms), most.to_string());
-                let words = ["find", "--regex", &pattern, "--max-results", &most];
-                return Some(vec![Request::command(&words)]);
+            // This version cannot limit the number of matches.
+            Action::Search { terms, .. } => {
+                return Some(vec![Request::command(&["find", "--regex", &search_pattern(terms)])]);
             }
             Action::Form { fields, submit } => {
                 let mut commands: Vec<_> =
