@@ -98,6 +98,11 @@ pub(crate) fn is_saved(input: &[u8]) -> bool {
     input.starts_with(OPENING)
 }
 
+/// Slower, but also true after a tool has indented the file or reordered its keys.
+pub(crate) fn has_header(input: &[u8]) -> bool {
+    serde_json::from_slice::<Header>(input).is_ok() && input.trim_ascii_start().starts_with(b"{")
+}
+
 pub(crate) fn write(page: &Page) -> Vec<u8> {
     let tree = &page.tree;
     let file = File {

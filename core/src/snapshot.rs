@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::limits::Limits;
 use crate::options::{DiffOptions, FindOptions, OutlineOptions, RenderOptions};
 use crate::page::Page;
@@ -64,10 +64,14 @@ impl Snapshot {
     /// As [`Snapshot::parse`], within other limits.
     pub fn parse_with(input: impl AsRef<[u8]>, limits: &Limits) -> Result<Self> {
         let input = input.as_ref();
-        if saved::is_saved(input) {
-            return saved::read(input, limits).map(Self::from_page);
+        if !saved::is_saved(input) {
+            match input::read(input, limits) {
+                Err(error)
+                    if error.kind() == ErrorKind::InvalidInput && saved::has_header(input) => {}
+                raw => return raw.map(Self::from_tree),
+            }
         }
-        input::read(input, limits).map(Self::from_tree)
+        saved::read(input, limits).map(Self::from_page)
     }
 
     pub(crate) fn from_tree(raw: Tree) -> Self {

@@ -18,7 +18,7 @@ pub const NO_BUDGET: &str = "100000000";
 
 pub static COMPACT: LazyLock<Syntax> = LazyLock::new(|| {
     Syntax::new(
-        r#"(?:#+ (?<heading>[^\[\]"()]+) |\[(?<link>(?:[^\[\]\\]|\\.)*)\]|(?:(?<role>[a-z]+) (?:"(?<name>(?:[^"\\]|\\.)*)" )?)?)\((?<ref>(?:f\d+)?[es]\d+|\d+_\d+)\)"#,
+        r#"(?:#+ (?<heading>[^\[\]"()]+) |\[(?<link>(?:[^\[\]\\]|\\.|\[[^\[\]]*\])*)\]|(?:(?<role>[a-z]+) (?:"(?<name>(?:[^"\\]|\\.)*)" )?)?)\((?<ref>(?:f\d+)?[es]\d+|\d+_\d+)\)"#,
     )
 });
 

@@ -81,10 +81,10 @@ mod tests {
 
     #[test]
     fn reads_axsnap() {
-        let reply = "+ ## Order now (e5)\nBuilt in [Leeds](e6) button \"Go\" (e7)\nform (e8)";
+        let reply = "+ ## Order now (e5)\nBuilt in [Leeds [UK]](e6) button \"Go\" (e7)\nform (e8)";
         assert_eq!(
             read("axsnap-mcp", reply),
-            ["e5 heading Order now", "e6 link Leeds", "e7 button Go", "e8 form "]
+            ["e5 heading Order now", "e6 link Leeds [UK]", "e7 button Go", "e8 form "]
         );
     }
 }

@@ -39,7 +39,10 @@ pub(super) fn clean_text(tree: &mut Tree) {
                 word.retain(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
                 word.truncate(40);
             }
-            if !extra.role_name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            // What is left of an unknown role must not pass for a known one.
+            if !extra.role_name.starts_with(|c: char| c.is_ascii_alphabetic())
+                || Role::from_name(extra.role_name.as_bytes()) != Role::Unknown
+            {
                 extra.role_name.clear();
             }
         }

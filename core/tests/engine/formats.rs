@@ -125,6 +125,15 @@ fn a_version_1_saved_snapshot_opens_whole() {
 }
 
 #[test]
+fn a_saved_snapshot_opens_after_a_tool_has_rewritten_it() {
+    let mut members: serde_json::Map<_, _> = serde_json::from_slice(&shop().to_bytes()).unwrap();
+    let version = members.remove("axsnapSnapshot").unwrap();
+    let rest = serde_json::to_string_pretty(&members).unwrap();
+    let rewritten = format!("{},\n\"axsnapSnapshot\": {version}}}", &rest[..rest.len() - 1]);
+    assert_eq!(whole(&Snapshot::parse(rewritten).unwrap()), whole(&shop()));
+}
+
+#[test]
 fn a_damaged_or_newer_saved_snapshot_is_refused() {
     let saved = String::from_utf8(shop().to_bytes()).unwrap();
     for (input, cause) in [
