@@ -6,6 +6,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import * as native from "axsnap";
 import * as wasm from "axsnap/wasm";
 
@@ -61,6 +62,8 @@ for (let round = 0; round < Number(rounds); round += RUN) {
       run();
       times.push(cpuTime() - started);
     }
+    // As in a server, finalizers get their turn.
+    await setImmediate();
   }
 }
 

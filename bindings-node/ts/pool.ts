@@ -6,8 +6,11 @@
 
 import type { Engine, EngineSnapshot } from "./engine.js";
 
-/** In bytes of the input that the snapshots came from. They hold a fraction of that. */
-const BUDGET = 128 * 2 ** 20;
+/**
+ * In bytes of the input that the snapshots came from; they hold about a tenth of that. Parking costs
+ * half as much as parsing, so there is room for the collector to come first.
+ */
+const BUDGET = 512 * 2 ** 20;
 const MOST_RESIDENT = 1024;
 /** A diff needs two at once, however large they are. */
 const LEAST_RESIDENT = 2;
