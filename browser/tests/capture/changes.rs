@@ -56,6 +56,12 @@ const SPLICED: &[Change] = &[
         "Animated in",
     ),
     ("", "document.title = 'Retitled'", "Retitled"),
+    (
+        "<style id=p></style><details open class=p><summary>P</summary><p>Unfolded by a rule</p></details>\
+         <style>.p::details-content { display: none }</style>",
+        "p.sheet.insertRule('details.p::details-content { display: block }')",
+        "Unfolded by a rule",
+    ),
 ];
 
 const READ_WHOLE: &[Change] = &[
@@ -89,6 +95,24 @@ async fn local_changes_are_spliced() {
 #[tokio::test]
 async fn wide_and_unwatchable_changes_are_read_whole() {
     check(READ_WHOLE, false).await;
+}
+
+#[tokio::test]
+async fn an_edit_made_outside_the_document_is_noticed() {
+    let mut host = Host::start().await;
+    host.open(&format!("<div id=a><p>Old <button aria-label=Off></button></p></div>{}", filler()))
+        .await;
+    host.read().await;
+    for (edit, expected) in
+        [("firstChild.data = 'New '", "New"), ("lastChild.ariaLabel = 'On'", "On")]
+    {
+        // Each script is a task of its own, so that no observer follows the node out.
+        for script in ["(out = a.firstChild).remove()", &format!("out.{edit}"), "a.append(out)"] {
+            host.run(script).await;
+        }
+        let read = host.read_and_compare(edit).await;
+        assert!(read.is_spliced() && text(&read.page).contains(expected), "{edit}");
+    }
 }
 
 #[tokio::test]

@@ -32,6 +32,13 @@ enum Update {
     Fetching(Ticket),
 }
 
+/// The elements whose boxes were asked for.
+#[derive(Debug)]
+pub(super) struct Measuring {
+    indices: Vec<usize>,
+    ticket: Ticket,
+}
+
 impl Frame {
     pub fn new(document: Document) -> Self {
         Self {
@@ -109,6 +116,22 @@ impl Frame {
             Progress::Done(tree) => (self.bare, self.update) = (Some(Ok(tree)), Update::Idle),
         }
         !matches!(self.update, Update::Idle)
+    }
+
+    /// Any change can move any box, but only the new tree says which are needed.
+    pub fn measure(&self, listeners: &Listeners, line: &mut Line<'_>) -> Option<Measuring> {
+        let indices = hints::needing_boxes(self.tree()?, &self.dom, listeners);
+        let ticket = self.watcher.as_ref()?.measure(&indices, line);
+        Some(Measuring { indices, ticket })
+    }
+
+    /// False if the boxes did not come.
+    pub fn set_boxes(&mut self, asked: Measuring, line: &mut Line<'_>) -> bool {
+        let boxes = watcher::measured(asked.ticket, line).unwrap_or_default();
+        for (&index, &bounds) in asked.indices.iter().zip(&boxes) {
+            self.dom.nodes[index].bounds = bounds;
+        }
+        boxes.len() == asked.indices.len()
     }
 
     /// Asks which frame each owner in the tree holds. Hidden owners are not in the tree.

@@ -2,15 +2,15 @@
 //!
 //! ```text
 //! Survey -> (Worlds -> Install) -> Count -> done, if nothing changed
-//!                                        -> Sweep -> Splice -> Close
-//!                                        -> Whole ----------> Close
+//!                                        -> Sweep -> Splice -> Measure -> Close
+//!                                        -> Whole ---------------------> Close
 //! ```
 
 use serde_json::json;
 
 use super::dom::STYLES;
 use super::exchange::{Line, Ticket, failure};
-use super::frame::Frame;
+use super::frame::{Frame, Measuring};
 use super::protocol::{Counters, FrameTree, ListenerList, Listeners, Metrics, Search};
 use super::watcher::{self, Alignment, Watcher};
 use crate::error::{Error, Result};
@@ -50,6 +50,7 @@ enum Stage {
         unseen: i64,
     },
     Splice,
+    Measure(PerFrame<Measuring>),
     Close {
         frames: Ticket,
         owners: Vec<Vec<(u32, Ticket)>>,
@@ -149,6 +150,11 @@ impl Session {
                 }
             }
             Stage::Splice => self.splice(line),
+            Stage::Measure(asked) => {
+                let is_measured = (self.frames.iter_mut().zip(asked))
+                    .all(|(frame, asked)| asked.is_none_or(|asked| frame.set_boxes(asked, line)));
+                if is_measured { self.close(line) } else { self.read_whole(line) }
+            }
             Stage::Close { frames, owners } => {
                 for (frame, owners) in self.frames.iter_mut().zip(owners) {
                     frame.set_owners(owners, line);
@@ -351,7 +357,12 @@ impl Session {
         for frame in &mut self.frames {
             is_waiting |= frame.advance(line);
         }
-        if is_waiting { Stage::Splice } else { self.close(line) }
+        if is_waiting {
+            return Stage::Splice;
+        }
+        let asked: PerFrame<_> =
+            self.frames.iter().map(|frame| frame.measure(&self.listeners, line)).collect();
+        if asked.iter().any(Option::is_some) { Stage::Measure(asked) } else { self.close(line) }
     }
 
     fn read_census(&mut self, search: Ticket, line: &mut Line<'_>) -> Option<i64> {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::dom::{ATTRIBUTES, STYLES};
 use super::exchange::{Line, Ticket};
-use super::protocol::{Evaluated, World};
+use super::protocol::{Evaluated, World, parse};
 
 /// An expression whose value is a new watcher.
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
@@ -75,14 +75,19 @@ impl Watcher {
 
     /// Calls a method of the script. [`value`] reads the answer.
     pub fn call(&self, method: &str, line: &mut Line<'_>) -> Ticket {
-        let mut params = self.invocation(method);
+        let mut params = self.invocation(method, "");
         params["returnByValue"] = true.into();
         line.send("Runtime.callFunctionOn", params)
     }
 
+    /// Asks for the boxes of the nodes at these places of the last sweep. [`measured`] reads them.
+    pub fn measure(&self, indices: &[usize], line: &mut Line<'_>) -> Ticket {
+        line.send("Runtime.callFunctionOn", self.invocation("measure", &json!(indices).to_string()))
+    }
+
     /// Deep serialization gives the backend ids of many nodes in one call. [`swept`] reads it.
     pub fn sweep(&self, line: &mut Line<'_>) -> Ticket {
-        let mut params = self.invocation("sweep");
+        let mut params = self.invocation("sweep", "");
         params["serializationOptions"] = json!({ "serialization": "deep" });
         params["objectGroup"] = SWEEP_GROUP.into();
         line.send("Runtime.callFunctionOn", params)
@@ -98,8 +103,8 @@ impl Watcher {
         line.send("DOMDebugger.getEventListeners", params)
     }
 
-    fn invocation(&self, method: &str) -> serde_json::Value {
-        let function = format!("function () {{ return this.{method}(); }}");
+    fn invocation(&self, method: &str, argument: &str) -> serde_json::Value {
+        let function = format!("function () {{ return this.{method}({argument}); }}");
         json!({ "objectId": self.script, "functionDeclaration": function, "silent": true })
     }
 }
@@ -111,6 +116,10 @@ fn returned<T: for<'a> Deserialize<'a>>(ticket: Ticket, line: &mut Line<'_>) -> 
 /// What a [`Watcher::call`] returned, unless it failed or returned something else.
 pub(super) fn value<T: for<'a> Deserialize<'a>>(ticket: Ticket, line: &mut Line<'_>) -> Option<T> {
     returned::<Value<T>>(ticket, line).map(|returned| returned.value)
+}
+
+pub(super) fn measured(ticket: Ticket, line: &mut Line<'_>) -> Option<Vec<[f32; 4]>> {
+    parse(&value::<String>(ticket, line)?).ok()
 }
 
 /// A sweep's patch as JSON, and the backend ids of its new nodes.

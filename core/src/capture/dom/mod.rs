@@ -84,7 +84,8 @@ pub(super) struct DomNode {
     pub depth: u32,
     pub kind: Kind,
     pub facts: Facts,
-    /// Whole CSS pixels from the document's corner. Meaningful only with [`Facts::BOXED`].
+    /// Whole CSS pixels from the document's corner. Meaningful only with [`Facts::BOXED`], and
+    /// after a patch only where hints need it.
     pub bounds: [f32; 4],
     pub attributes: Option<Box<Attributes>>,
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Dom, DomNode, Facts, Kind};
+use super::{Dom, DomNode, Facts};
 use crate::capture::protocol::Text;
 
 #[derive(Debug, Deserialize)]
@@ -10,8 +10,6 @@ use crate::capture::protocol::Text;
 pub(in crate::capture) struct Patch<'a> {
     #[serde(borrow)]
     pieces: Vec<Piece<'a>>,
-    /// Four numbers for every element.
-    boxes: Vec<f32>,
     /// Something changed that can reach every node.
     pub is_wide: bool,
     /// How many nodes the script can reach.
@@ -57,7 +55,7 @@ impl Changed<'_> {
 
 impl Patch<'_> {
     /// The document as it is now and the indices of its changed nodes, given the backend ids of
-    /// the new ones. `None` if the patch does not fit `old`.
+    /// the new ones. `None` if the patch does not fit `old`. The boxes are yet to be measured.
     pub fn apply(&self, old: &Dom, new_ids: &[u32]) -> Option<(Dom, Vec<usize>)> {
         let (mut nodes, mut changed) = (Vec::with_capacity(old.nodes.len()), Vec::new());
         let most = old.nodes.len() + new_ids.len();
@@ -80,10 +78,6 @@ impl Patch<'_> {
                 return None;
             }
         }
-        let mut boxes = self.boxes.chunks_exact(4);
-        for element in nodes.iter_mut().skip(1).filter(|node| node.kind != Kind::Text) {
-            element.bounds.copy_from_slice(boxes.next()?);
-        }
-        boxes.next().is_none().then(|| (Dom::new(nodes), changed))
+        Some((Dom::new(nodes), changed))
     }
 }

@@ -31,6 +31,21 @@ pub(super) fn apply(bare: &Tree, dom: &Dom, listeners: &Listeners) -> Tree {
     tree
 }
 
+/// The elements whose boxes [`apply`] may read.
+pub(super) fn needing_boxes(bare: &Tree, dom: &Dom, listeners: &Listeners) -> Vec<usize> {
+    let hints = Hints::new(dom, listeners);
+    let may_gain_ref = |&at: &usize| dom.nodes[at].kind == Kind::Label || hints.invites_clicks(at);
+    let with_ref = bare.nodes.iter().filter(|node| can_have_ref(node));
+    let mut indices: Vec<_> = with_ref
+        .filter_map(|node| hints.index(node))
+        .chain((0..dom.nodes.len()).filter(may_gain_ref))
+        .filter(|&at| at > 0 && dom.nodes[at].kind != Kind::Text && dom.nodes[at].has(Facts::BOXED))
+        .collect();
+    indices.sort_unstable();
+    indices.dedup();
+    indices
+}
+
 impl<'a> Hints<'a> {
     fn new(dom: &'a Dom, listeners: &'a Listeners) -> Self {
         let (mut styled, mut is_fallback) =
@@ -73,14 +88,17 @@ impl<'a> Hints<'a> {
         if source.has(Facts::SECRET) && (class == Class::Control || node.has(Flags::EDITABLE)) {
             node.flags |= Flags::SECRET;
         }
-        let can_have_ref = matches!(class, Class::Control | Class::Landmark)
-            || matches!(node.role, Role::Heading | Role::Image)
-            || node.has(Flags::CLICKABLE | Flags::FOCUSABLE);
-        if can_have_ref && source.has(Facts::BOXED) {
+        if can_have_ref(node) && source.has(Facts::BOXED) {
             node.extra_mut().bounds = Some(source.bounds);
         }
         copy_attributes(tree, id, source);
     }
+}
+
+fn can_have_ref(node: &Node) -> bool {
+    matches!(node.role.class(), Class::Control | Class::Landmark)
+        || matches!(node.role, Role::Heading | Role::Image)
+        || node.has(Flags::CLICKABLE | Flags::FOCUSABLE)
 }
 
 fn copy_attributes(tree: &mut Tree, id: NodeId, source: &DomNode) {

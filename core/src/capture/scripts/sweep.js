@@ -14,6 +14,8 @@ import {
 } from "./looks.js";
 
 const LISTS = new Set(["ol", "ul", "menu"]);
+/** Whether one of these has a box inside another depends on nothing but their styles. */
+const PLAIN = new Set("a b code div em i li ol p span strong tbody td th tr ul".split(" "));
 
 /** What the last pass saw of a node. */
 class Sighting {
@@ -45,6 +47,7 @@ class Sighting {
   constructor(node, isText) {
     this.node = node;
     this.name = isText ? null : node.localName;
+    this.isPlain = PLAIN.has(this.name);
     // The declaration is live, so it is made once.
     this.style = node instanceof Element ? getComputedStyle(node) : null;
   }
@@ -149,10 +152,7 @@ export class Sweep {
     }
     if (seen.isMoved || seen.hasNewNeighbour) this.#mark(parent);
     if (seen.isMoved) this.#markAll(seen);
-    if (seen.name === null) {
-      if (replace(seen, "state", node.data)) this.#mark(seen);
-      return;
-    }
+    if (seen.name === null) return;
     if (hasState(seen.name)) {
       this.stateful.push(seen);
       if (replace(seen, "state", stateOf(node))) this.#markAll(seen);
@@ -164,8 +164,12 @@ export class Sweep {
     const { node, parent, style } = seen;
     const layout = parent.isHidden ? "none" : layoutOf(style);
     seen.isHidden = layout === "none";
-    const isReboxed = replace(seen, "isBoxed", !seen.isHidden && node.checkVisibility());
-    if (replace(seen, "layout", layout) || isReboxed) {
+    const isRelaid = replace(seen, "layout", layout);
+    const keepsBox =
+      seen.isPlain && parent.isPlain && parent.isBoxed && !isRelaid && !seen.isChanged;
+    const isReboxed =
+      !keepsBox && replace(seen, "isBoxed", !seen.isHidden && node.checkVisibility());
+    if (isRelaid || isReboxed) {
       this.#mark(parent);
       this.#markAll(seen);
     }

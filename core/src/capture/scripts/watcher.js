@@ -16,7 +16,7 @@ const LONGEST_REVEAL = 60_000;
 export class Watcher {
   #wanted;
   #observer = new MutationObserver((records) => this.#note(records));
-  /** Elements with changed attributes, and whether their subtrees changed with them. */
+  /** Nodes with changed attributes or text, and whether their subtrees changed with them. */
   #edited = new Map();
   #isDirty = true;
   #isReshaped = false;
@@ -89,9 +89,9 @@ export class Watcher {
     const [before, edited] = [this.#last, this.#edited];
     if (this.#isOverrun) return null;
     const { sweep, relations, focused, reach } = this.#look();
-    for (const [element, isDeep] of edited) {
-      if (isDeep) sweep.markAll(element);
-      else sweep.mark(element);
+    for (const [node, isDeep] of edited) {
+      if (isDeep) sweep.markAll(node);
+      else sweep.mark(node);
     }
     // Keys change the insides of a native control, which no script can see.
     for (const element of [before.focused, focused]) {
@@ -105,13 +105,24 @@ export class Watcher {
     if (sightings.filter((seen) => seen.isChanged).length > MOST_CHANGES) return null;
     const patch = {
       pieces: this.#pieces(sightings),
-      boxes: boxesOf(sightings),
       isWide: reach.length !== before.reach.length || reach.some((x, i) => x !== before.reach[i]),
       census: census(sweep.roots),
     };
     const added = sightings.filter((seen) => seen.index < 0).map((seen) => seen.node);
     for (const seen of sightings) seen.index = seen.start;
     return [JSON.stringify(patch), added];
+  }
+
+  /** The boxes of the elements at these places of the last sweep, in the document's pixels. */
+  measure(indices) {
+    const { sightings } = this.#last.sweep;
+    const [left, top] = [scrollX, scrollY];
+    const boxOf = (index) => {
+      const { x, y, width, height } = sightings[index].node.getBoundingClientRect();
+      return [Math.round(x + left), Math.round(y + top), Math.round(width), Math.round(height)];
+    };
+    // As one string it travels quicker.
+    return JSON.stringify(indices.map(boxOf));
   }
 
   /** Has Chromium lay out `content-visibility: auto` sections. An animation edits no DOM. */
@@ -166,9 +177,14 @@ export class Watcher {
   }
 
   #note(records) {
-    for (const { type, target, attributeName } of records) {
+    for (const { type, target, attributeName, addedNodes } of records) {
       this.#isDirty = true;
       this.#isReshaped ||= type === "childList" || attributeName === "slot";
+      if (type === "characterData" && this.#known.has(target)) this.#edited.set(target, false);
+      // A node that returns to its place may have been edited while no observer could see it.
+      for (const node of addedNodes) {
+        if (this.#known.has(node)) this.#edited.set(node, true);
+      }
       if (type !== "attributes") continue;
       // One chosen option stops the others from being chosen by focus.
       const element = attributeName === "aria-selected" ? (target.parentElement ?? target) : target;
@@ -210,18 +226,4 @@ export class Watcher {
 
 function surroundingsNow() {
   return [document.URL, document.designMode, document.hasFocus(), scrollX, scrollY].join();
-}
-
-function boxesOf(sightings) {
-  const boxes = [];
-  const [left, top] = [scrollX, scrollY];
-  for (const { node, style, isBoxed } of sightings) {
-    if (isBoxed) {
-      const { x, y, width, height } = node.getBoundingClientRect();
-      boxes.push(Math.round(x + left), Math.round(y + top), Math.round(width), Math.round(height));
-    } else if (style) {
-      boxes.push(0, 0, 0, 0);
-    }
-  }
-  return boxes;
 }
