@@ -52,6 +52,10 @@ impl Driver {
         Ok(())
     }
 
+    pub fn renew(&mut self) -> bool {
+        self.connection.renew()
+    }
+
     pub fn tool(&self) -> &'static dyn Tool {
         self.tool
     }

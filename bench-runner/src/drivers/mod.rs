@@ -109,6 +109,11 @@ pub trait Connection {
 
     fn definitions(&mut self) -> Result<Definitions>;
 
+    /// Forgets every page, and says whether it could. If not, it takes a restart.
+    fn renew(&mut self) -> bool {
+        false
+    }
+
     /// The CDP traffic so far, if it passes through a relay.
     fn relayed_bytes(&self) -> Option<u64> {
         None

@@ -58,7 +58,7 @@ impl Arm {
             }
             work(driver)
         });
-        self.driver = None;
+        self.driver.take_if(|driver| !driver.renew());
         outcome
     }
 

@@ -50,7 +50,7 @@ pub struct Arguments {
     /// Leave out parts of the run
     #[arg(long, value_name = "PART,...", value_delimiter = ',')]
     skip: Vec<Part>,
-    /// Samples of each warm latency; cold starts get a third as many
+    /// Samples of each warm latency; cold starts get a fifth as many
     #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u16).range(1..))]
     reps: u16,
     /// How many of the five actions, and of the ten, are snapshots: the k of the models
@@ -109,7 +109,7 @@ fn measure(run: &mut Run, arguments: &Arguments, timeout: Duration) -> Result<()
     }
     if is_wanted(Part::Latency) {
         run.measure_warm_latency(arguments.reps.into())?;
-        run.measure_cold_starts(arguments.reps.div_ceil(3).into())?;
+        run.measure_cold_starts(arguments.reps.div_ceil(5).into())?;
     }
     Ok(())
 }

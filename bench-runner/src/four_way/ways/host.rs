@@ -11,13 +11,16 @@ use crate::drivers::Workspace;
 use crate::runtime;
 
 /// Timers run at full speed, and no page is revived from a cache, as under the peers.
-const FLAGS: [&str; 6] = [
+const FLAGS: [&str; 8] = [
     "--headless",
     "--remote-debugging-port=0",
     "--no-startup-window",
     "--disable-background-timer-throttling",
     "--disable-renderer-backgrounding",
     "--disable-back-forward-cache",
+    // As axsnap starts it: without renderers for the window's own parts, and without a known crash.
+    "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    "--js-flags=--no-reclaim-unmodified-wrappers",
 ];
 
 pub struct Host {

@@ -18,7 +18,7 @@ use crate::runtime;
 pub struct Session {
     way: Way,
     tab: Tab,
-    _browser: Browser,
+    browser: Browser,
     relay: Option<Relay>,
     host: Host,
     observer: Observer,
@@ -41,17 +41,7 @@ impl Session {
             let browser = Browser::start(options).await?;
             let tab = browser.open_tab().await?;
             let observer = Observer::new(ObserverOptions::default());
-            Ok(Self {
-                way,
-                tab,
-                _browser: browser,
-                relay,
-                host,
-                observer,
-                folder,
-                replies: 0,
-                timeout,
-            })
+            Ok(Self { way, tab, browser, relay, host, observer, folder, replies: 0, timeout })
         })
     }
 
@@ -134,6 +124,16 @@ impl Connection for Session {
 
     fn definitions(&mut self) -> Result<Definitions> {
         bail!("a way has no tool definitions")
+    }
+
+    /// A new tab has its own process, in which node ids start again.
+    fn renew(&mut self) -> bool {
+        (self.observer, self.replies) = (Observer::new(ObserverOptions::default()), 0);
+        let replace_tab = async {
+            let old = std::mem::replace(&mut self.tab, self.browser.open_tab().await?);
+            Ok(old.close().await?)
+        };
+        runtime::within(self.timeout, replace_tab).is_ok()
     }
 
     fn relayed_bytes(&self) -> Option<u64> {
