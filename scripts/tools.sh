@@ -23,6 +23,10 @@ need_browser() {
   export AXSNAP_BROWSER
 }
 
+need_node_modules() {
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund
+}
+
 # conda_install FOLDER PACKAGE...: installs once under $AXSNAP_TOOLS, and puts the programs first on PATH.
 conda_install() {
   local prefix=$AXSNAP_TOOLS/$1
