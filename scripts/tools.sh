@@ -23,6 +23,13 @@ need_browser() {
   export AXSNAP_BROWSER
 }
 
+# The bindings link against their hosts, so their own checks test them.
+WITHOUT_BINDINGS=(--workspace --exclude axsnap-node --exclude axsnap-wasm --exclude axsnap-python)
+
+# Builds axsnap and bench-runner as `cargo test` does. Any other choice of packages has other features,
+# and would compile the workspace again.
+need_commands() { cargo build --locked "${WITHOUT_BINDINGS[@]}" --bins --tests; }
+
 need_node_modules() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund
 }

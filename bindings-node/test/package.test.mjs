@@ -56,6 +56,12 @@ test("from a git URL, for a user whose WebAssembly build fails", () => {
     run("git", ["--git-dir", join(repository, ".git"), "--work-tree", ROOT, ...args]);
   run("git", ["init", "--quiet", repository]);
   git("add", "--all");
+  // The checkout's build has shown that these optimise, and doing so again takes over a minute.
+  const config = join(repository, "config.toml");
+  const unoptimised = (name) => `profile.release.package.${name}.opt-level = 0\n`;
+  writeFileSync(config, ["axsnap", "axsnap-node"].map(unoptimised).join(""));
+  const blob = git("hash-object", "-w", config).trim();
+  git("update-index", "--add", "--cacheinfo", `100644,${blob},.cargo/config.toml`);
   git(
     "-c",
     "user.name=test",
