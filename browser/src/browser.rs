@@ -92,7 +92,11 @@ impl Browser {
             tab.map(|tab| Ok(Tab::new(&self.link, tab)))
                 .or(state.closed.then(|| Err(browser_gone())))
         });
-        self.link.in_time("the new tab", attached).await
+        let tab = self.link.in_time("the new tab", attached).await?;
+        // A navigation can overtake the tab's set-up, and its events are then lost. What is wrong
+        // with a tab that does not answer is for its next call to say.
+        tab.call("Page.enable", json!({})).await.ok();
+        Ok(tab)
     }
 
     /// The open tabs, pop-ups included, oldest first.
