@@ -66,6 +66,12 @@ impl Tabs {
                 // It may be gone already, with its browser.
                 tab.close().await.ok();
                 self.notices.push("the tab had stopped; this is a new one".to_owned());
+                // What ended it may also have ended the spare process that the next tab gets.
+                let next = self.open_new().await?;
+                if next.responds().await {
+                    return self.current().await;
+                }
+                next.close().await.ok();
             }
             None => {}
         }
