@@ -34,6 +34,10 @@ pub enum ErrorKind {
     MissingVocabulary,
     /// The browser did not give the page's tree.
     CaptureFailed,
+    /// No element fits the target. It may yet appear.
+    TargetNotFound,
+    /// Several elements fit the target equally well.
+    AmbiguousTarget,
 }
 
 impl ErrorKind {
@@ -49,6 +53,8 @@ impl ErrorKind {
             Self::BudgetTooSmall => "BUDGET_TOO_SMALL",
             Self::MissingVocabulary => "MISSING_VOCABULARY",
             Self::CaptureFailed => "CAPTURE_FAILED",
+            Self::TargetNotFound => "TARGET_NOT_FOUND",
+            Self::AmbiguousTarget => "AMBIGUOUS_TARGET",
         }
     }
 }

@@ -32,6 +32,7 @@ mod input;
 #[doc(hidden)]
 pub mod internals;
 mod limits;
+mod locate;
 mod observer;
 mod options;
 mod page;
@@ -51,8 +52,10 @@ pub use format::quote;
 #[doc(hidden)]
 pub use input::snapshot_range;
 pub use limits::Limits;
+pub use locate::{LocateOptions, Locator, NameSource, Purpose};
 pub use observer::Observer;
 pub use options::{DiffOptions, FindOptions, ObserverOptions, OutlineOptions, RenderOptions};
+pub use refs::bare_ref;
 pub use snapshot::{Element, Snapshot, Stats};
 pub use tokens::{Encoding, count_tokens};
 pub use view::{Change, ChangeKind, Match, View, ViewKind};

@@ -112,6 +112,10 @@ impl RefStyle {
         }
     }
 
+    pub(crate) fn spell(self, number: u32) -> String {
+        format!("{}{number}", self.letter())
+    }
+
     /// Appends the node's ref, such as `e12`.
     pub(crate) fn write(self, node: &Node, out: &mut String) {
         match node.upstream_ref() {
@@ -153,6 +157,45 @@ pub(crate) fn targets(tree: &Tree) -> Vec<(u32, Target)> {
     targets
 }
 
+fn without_marks(written: &str) -> &str {
+    let bare = written.trim().trim_matches(['(', ')', '[', ']', '@', ' ']);
+    bare.strip_prefix("ref=").or(bare.strip_prefix("uid=")).unwrap_or(bare)
+}
+
+/// The ref in a text that is nothing but a ref, without the marks that views and other tools put
+/// around it. Any other text, such as an element's name, gives `None`.
+///
+/// ```
+/// assert_eq!(axsnap::bare_ref("[ref=e12]"), Some("e12"));
+/// assert_eq!(axsnap::bare_ref("Save"), None);
+/// ```
+pub fn bare_ref(written: &str) -> Option<&str> {
+    let bare = without_marks(written);
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    let is_pair = |text: &str, separator: char| {
+        text.split_once(separator).is_some_and(|(one, other)| is_number(one) && is_number(other))
+    };
+    // Besides our own: a frame's in Playwright, and those of chrome-devtools-mcp.
+    let is_ref = bare.strip_prefix(['e', 's']).is_some_and(is_number)
+        || bare.strip_prefix('f').is_some_and(|rest| is_pair(rest, 'e'))
+        || is_pair(bare, '_');
+    is_ref.then_some(bare)
+}
+
+/// Keeps the outcome of looking up a text if that text is meant as a ref, and not as a name.
+pub(crate) fn if_ref(
+    style: RefStyle,
+    written: &str,
+    looked_up: Result<Target>,
+) -> Result<Option<Target>> {
+    let is_meant = |bare: &str| style == RefStyle::Upstream || bare.starts_with(style.letter());
+    if looked_up.is_ok() || bare_ref(written).is_some_and(is_meant) {
+        looked_up.map(Some)
+    } else {
+        Ok(None)
+    }
+}
+
 /// Finds a ref, also as a model may copy it: `(e12)`, `[ref=e12]`, `@e12`. Numbers below `next`
 /// have been given out before.
 pub(crate) fn look_up(
@@ -161,8 +204,7 @@ pub(crate) fn look_up(
     written: &str,
     next: u32,
 ) -> Result<Target> {
-    let bare = written.trim().trim_matches(['(', ')', '[', ']', '@']);
-    let bare = bare.strip_prefix("ref=").or(bare.strip_prefix("uid=")).unwrap_or(bare);
+    let bare = without_marks(written);
     let digits = bare.strip_prefix(tree.ref_style.letter());
     let number =
         digits.filter(|digits| !digits.starts_with(['+', '0'])).and_then(|d| d.parse().ok());

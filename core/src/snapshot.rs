@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::error::{ErrorKind, Result};
 use crate::limits::Limits;
+use crate::locate::{self, Found, LocateOptions, Locator};
 use crate::options::{DiffOptions, FindOptions, OutlineOptions, RenderOptions};
 use crate::page::Page;
 use crate::refs::{self, Target};
@@ -25,6 +26,9 @@ pub struct Snapshot {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Element {
+    /// Its ref. Plain text has none of its own, and gives that of the block around it.
+    #[serde(rename = "ref")]
+    pub reference: String,
     /// The role, as compact text prints it.
     pub role: String,
     /// The accessible name, or the opening words of a block that has none.
@@ -37,6 +41,9 @@ pub struct Element {
     pub frame_id: Option<String>,
     /// x, y, width and height in CSS pixels within that frame's document, if the capture has them.
     pub bounds: Option<[f32; 4]>,
+    /// The words that a target named, when they are only part of this element's plain text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<String>,
 }
 
 /// How much distilling removed.
@@ -130,9 +137,43 @@ impl Snapshot {
 
     /// Maps a ref such as `e12` to its element.
     pub fn resolve(&self, reference: &str) -> Result<Element> {
+        self.page.look_up(reference).map(|target| self.element(target))
+    }
+
+    /// Finds the one element that a target names: a ref, a name such as `Save`, a role and a name
+    /// such as `button "Save"`, or one of these in a scope, such as `Delete in INV-0058`.
+    ///
+    /// It never guesses. The error is [`ErrorKind::TargetNotFound`] with the nearest names, or
+    /// [`ErrorKind::AmbiguousTarget`] with the refs of the first few that fit.
+    pub fn locate(&self, target: &str, options: &LocateOptions) -> Result<Element> {
+        locate::locate(&self.page, target, options.purpose).map(|found| self.located(found))
+    }
+
+    /// Names the element of a ref, or of any other target, in a way that holds without refs.
+    pub fn locator(&self, target: &str, options: &LocateOptions) -> Result<Locator> {
+        let (Target::Node(id) | Target::Part(id)) =
+            locate::locate(&self.page, target, options.purpose)?.target;
+        locate::locator(&self.page, id, options.purpose)
+    }
+
+    pub(crate) fn located(&self, found: Found) -> Element {
+        let mut element = Element { words: found.words, ..self.element(found.target) };
+        let tree = &self.page.tree;
+        // Text that a style or a rule made has no node of its own to click.
+        if let (Target::Node(id), None, false) =
+            (found.target, element.backend_node_id, found.is_by_ref)
+        {
+            let outer = tree.ancestors(id).take(2).filter(|&outer| outer != 0);
+            let mut outer = outer.map(|outer| self.element(Target::Node(outer)));
+            element.backend_node_id = outer.find_map(|outer| outer.backend_node_id);
+        }
+        element
+    }
+
+    pub(crate) fn element(&self, target: Target) -> Element {
         let tree = &self.page.tree;
         let present = |text: &str| (!text.is_empty()).then(|| text.to_owned());
-        let (id, role, name) = match self.page.look_up(reference)? {
+        let (id, role, name) = match target {
             Target::Part(id) => {
                 (id, Role::Part.word(), tree.words(tree.part(id), LONGEST_BLOCK_NAME))
             }
@@ -144,7 +185,14 @@ impl Snapshot {
         };
         let node = &tree.nodes[id];
         let document = tree.documents.get(usize::from(node.document));
-        Ok(Element {
+        let reference = match target {
+            Target::Part(_) => Some(tree.ref_style.spell(node.part_number())),
+            Target::Node(_) => {
+                tree.reference(id).or_else(|| tree.ancestors(id).find_map(|it| tree.reference(it)))
+            }
+        };
+        Element {
+            reference: reference.unwrap_or_default(),
             role: role.to_owned(),
             name,
             url: present(tree.url(id)),
@@ -152,7 +200,8 @@ impl Snapshot {
                 .filter(|&id| id != 0 && tree.ref_style == RefStyle::Own),
             frame_id: document.and_then(|document| present(&document.frame_id)),
             bounds: node.extra.as_ref().and_then(|extra| extra.bounds),
-        })
+            words: None,
+        }
     }
 }
 

@@ -3,14 +3,15 @@
 mod inherit;
 mod surroundings;
 
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::without_fragment;
+use crate::locate::LocateOptions;
 use crate::options::{FindOptions, ObserverOptions, Output};
 use crate::page::Page;
 use crate::refs;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Element, Snapshot};
 use crate::tree::{RefStyle, Tree};
 use crate::view::{self, View, ViewKind};
 
@@ -28,12 +29,20 @@ pub struct Observer {
     shown: Option<Snapshot>,
     /// What `latest` was made from. A reader hands over the same one while nothing changes.
     source: Weak<Page>,
+    /// The highest ref number that this observer or a sibling has given out.
+    last_ref: Arc<Mutex<u32>>,
 }
 
 impl Observer {
     /// An observer that has seen nothing yet.
     pub fn new(options: ObserverOptions) -> Self {
         Self { options, ..Self::default() }
+    }
+
+    /// An observer for another tab, with the same options. Siblings draw their refs from one
+    /// counter, so that a ref of one tab never names an element of another.
+    pub fn sibling(&self) -> Self {
+        Self { last_ref: Arc::clone(&self.last_ref), ..Self::new(self.options.clone()) }
     }
 
     /// Takes the page as it is now, and returns the cheapest view that keeps the agent's picture
@@ -63,20 +72,26 @@ impl Observer {
     /// [`Observer::observe`] still reports all that changed since the last view.
     pub fn track(&mut self, snapshot: Snapshot) -> &Snapshot {
         let source = std::mem::replace(&mut self.source, Arc::downgrade(&snapshot.page));
-        let Some(previous) = self.latest.take() else { return self.latest.insert(snapshot) };
-        if source.ptr_eq(&self.source) {
-            return self.latest.insert(previous);
-        }
+        let mut last_ref = self.last_ref.lock().unwrap_or_else(PoisonError::into_inner);
+        let previous = match self.latest.take() {
+            Some(previous) if source.ptr_eq(&self.source) => return self.latest.insert(previous),
+            None if *last_ref == 0 => {
+                *last_ref = snapshot.page.next_ref.saturating_sub(1);
+                return self.latest.insert(snapshot);
+            }
+            previous => previous,
+        };
         let mut tree = match Arc::try_unwrap(snapshot.page) {
             Ok(page) => page.tree,
             Err(shared) => shared.tree.clone(),
         };
-        let has_navigated = is_another_document(&previous.page.tree, &tree);
-        inherit::inherit_refs((!has_navigated).then_some(&*previous.page), &mut tree);
-        if has_navigated {
+        let previous = previous.filter(|it| !is_another_document(&it.page.tree, &tree));
+        inherit::inherit_refs(previous.as_ref().map(|it| &*it.page), &mut tree);
+        if previous.is_none() {
             self.shown = None;
         }
-        let next_ref = refs::number(&mut tree, previous.page.next_ref);
+        let next_ref = refs::number(&mut tree, last_ref.saturating_add(1));
+        *last_ref = next_ref - 1;
         self.latest.insert(Snapshot::from_page(Page::new(tree, next_ref)))
     }
 
@@ -103,6 +118,12 @@ impl Observer {
         let view = latest.find(query, &options.or(&self.options))?;
         self.shown.get_or_insert(latest);
         Ok(view)
+    }
+
+    /// Finds the element that an action is meant for in the latest page, as [`Snapshot::locate`]
+    /// does.
+    pub fn locate(&mut self, target: &str, options: &LocateOptions) -> Result<Element> {
+        self.require_latest()?.locate(target, options)
     }
 
     /// The latest snapshot, with this observer's refs. It tells an ended ref from an unknown one.

@@ -6,6 +6,7 @@ mod diff;
 mod find;
 mod formats;
 mod invariants;
+mod locate;
 mod observer;
 mod outline;
 mod rules;

@@ -4,7 +4,7 @@ use axsnap::{
     ChangeKind, ErrorKind, FindOptions, Format, Observer, ObserverOptions, Snapshot, ViewKind,
 };
 
-use crate::support::{capture_from, lines, page, paragraph, rebuilt, ref_after, whole};
+use crate::support::{capture_from, lines, page, paragraph, rebuilt, ref_after, refs_in, whole};
 
 fn basket(items: &[&str]) -> String {
     format!(
@@ -224,4 +224,16 @@ fn an_observation_that_fails_leaves_no_trace() {
     let error = observer.observe(page(&filler())).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::BudgetTooSmall);
     assert!(observer.snapshot().is_none());
+}
+
+#[test]
+fn siblings_never_share_a_ref() {
+    let mut first = Observer::default();
+    let mut second = first.sibling();
+    let one = refs_in(first.observe(page("button \"Pay\"")).unwrap().text());
+    let other = refs_in(second.observe(page("button \"Pay\"")).unwrap().text());
+    let added = refs_in(first.observe(page("button \"Pay\"\nlink \"Help\"")).unwrap().text());
+    assert_eq!([one, other].concat(), ["e1", "e2", "e4", "e5"]);
+    assert_eq!(added.last().unwrap(), "e7");
+    assert!(second.snapshot().unwrap().resolve("e2").is_err());
 }

@@ -1,0 +1,123 @@
+//! Ranks the elements that a name fits, and tells when several of them are one choice.
+
+use serde::Deserialize;
+
+use super::names::{Fit, Kind};
+use crate::tree::{NodeId, Role, Tree};
+
+/// What an element is wanted for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Purpose {
+    /// Anything. Controls win over other elements.
+    #[default]
+    Any,
+    /// A click. Buttons, links and the like win over fields, and fields over plain text.
+    Click,
+    /// A value. Fields win, then controls that may open a list.
+    Fill,
+    /// A look inside. Tables, regions and headings win over the links that lead to them.
+    Read,
+}
+
+/// An element that a name fits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hit {
+    pub id: NodeId,
+    pub kind: Kind,
+    pub fit: Fit,
+    /// The lowest wins.
+    pub rank: u8,
+    /// Whether its name starts with the words.
+    pub leads: bool,
+}
+
+impl Hit {
+    pub fn is_part_of_text(self) -> bool {
+        self.fit >= Fit::Annotated && matches!(self.kind, Kind::Text | Kind::Item | Kind::Heading)
+    }
+}
+
+/// A whole name comes before words within a name, so that `Alice` is her cell and never the button
+/// `Delete Alice`. Only for a value is any field better than text, which cannot take one.
+pub(super) fn rank(purpose: Purpose, kind: Kind, fit: Fit) -> u8 {
+    use {Fit::*, Kind::*, Purpose::*};
+    let is_whole = fit <= Trimmed;
+    let step = match (purpose, kind) {
+        (_, Item) => 19,
+        (Fill, Field | Toggle) if is_whole => 0,
+        (Fill, Opener) if is_whole => 2,
+        (Fill, Field | Toggle) if fit <= Apart => 1,
+        (Fill, Opener) if fit <= Apart => 3,
+        (Fill, Field | Toggle) => 4,
+        (Read, Container) if is_whole => 0,
+        (Read, Heading) if is_whole => 1,
+        (Read, Container | Heading) => 11,
+        (Click, Field) if is_whole => 6,
+        (_, Field | Toggle | Opener | Action) if is_whole => 5,
+        (_, Field | Toggle | Action) if fit == Beside => 7,
+        (Any, Container) if is_whole => 8,
+        (_, Text | Heading) if is_whole => 9,
+        (_, Field | Toggle | Opener | Action) if fit <= Apart => 10,
+        (Click, Field) => 14,
+        (_, Field | Toggle | Opener | Action) => 13,
+        (_, Container) if is_whole => 15,
+        (_, Text | Heading) => 16,
+        (_, Container) => 17,
+    };
+    step * 8 + fit as u8
+}
+
+/// The hits that fit best, one for each choice. `hits` are in the order of the nodes.
+pub(super) fn best(tree: &Tree, purpose: Purpose, mut hits: Vec<Hit>) -> Vec<Hit> {
+    // Under the heading "Sign in", a click is meant for the button "Sign in now".
+    let is_led_to = |hit: &Hit| hit.leads && hit.kind.is_control();
+    if purpose == Purpose::Click && hits.iter().any(is_led_to) {
+        hits.retain(|hit| hit.kind != Kind::Heading);
+    }
+    let standing = |hit: &Hit| (hit.rank, is_unseen(tree, hit.id));
+    let best = hits.iter().map(standing).min();
+    hits.retain(|hit| Some(standing(hit)) == best);
+
+    let mut choices: Vec<Hit> = Vec::new();
+    for hit in hits {
+        while choices.pop_if(|earlier| stands_for(tree, earlier.id, hit.id)).is_some() {}
+        if !choices.last().is_some_and(|earlier| is_label_of(tree, hit.id, earlier.id)) {
+            choices.push(hit);
+        }
+    }
+    if choices.windows(2).all(|pair| lead_to_one_place(tree, pair[0].id, pair[1].id)) {
+        choices.truncate(1);
+    }
+    choices
+}
+
+/// Without a size, or put beyond the page's edge.
+fn is_unseen(tree: &Tree, id: NodeId) -> bool {
+    let bounds = tree.nodes[id].extra.as_ref().and_then(|extra| extra.bounds);
+    bounds.is_some_and(|[x, _, width, height]| width * height <= 1.0 || x + width <= 0.0)
+}
+
+/// Whether `earlier` only wraps or labels `later`. A folder in a folder of its name is another thing.
+fn stands_for(tree: &Tree, earlier: NodeId, later: NodeId) -> bool {
+    let wraps = later < tree.end(earlier)
+        && (tree.role(earlier) != tree.role(later) || tree.role(later) == Role::Clickable);
+    wraps || is_label_of(tree, earlier, later)
+}
+
+fn is_label_of(tree: &Tree, label: NodeId, field: NodeId) -> bool {
+    tree.role(label) == Role::Clickable && tree.role(field).is_field() && label.abs_diff(field) <= 2
+}
+
+/// An address within the page may be a stand-in that every row of a list has, with a script behind.
+pub(super) fn lead_to_one_place(tree: &Tree, one: NodeId, other: NodeId) -> bool {
+    let url = tree.url(one);
+    let list =
+        |id| tree.ancestors(id).find(|&it| tree.role(it).is_item()).map(|it| tree.parent(it));
+    [one, other].iter().all(|&id| tree.role(id) == Role::Link)
+        && url == tree.url(other)
+        && url.contains("://")
+        && !url.ends_with(['#', '!'])
+        && (tree.leads_somewhere(one) || list(one) != list(other))
+}

@@ -1,0 +1,239 @@
+//! Says why a target names no one element, with what the next call needs.
+
+use std::collections::HashSet;
+
+use super::choice::{self, Hit, Purpose};
+use super::grammar;
+use super::names::{Fit, Kind, Name, Source, letters};
+use super::search::{Reach, Search};
+use crate::error::{Error, ErrorKind};
+use crate::format::quote;
+use crate::page::Page;
+use crate::text;
+use crate::tree::{Flags, NodeId, Role, Tree};
+
+/// So many are all listed. Of more, a few examples are enough.
+const MOST_LISTED: usize = 6;
+const EXAMPLES: usize = 3;
+const LONGEST_NAME: usize = 60;
+const LONGEST_CONTEXT: usize = 48;
+/// Names that are less alike than this, from 0 to 1, are not offered.
+const LEAST_LIKENESS: f64 = 0.5;
+
+pub(super) fn several_fit(page: &Page, target: &str, hits: &[Hit]) -> Error {
+    let listed = if hits.len() <= MOST_LISTED { hits.len() } else { EXAMPLES };
+    let (target, count) = (shown(target), hits.len());
+    let mut message =
+        format!("{target} fits {count} elements; give a ref, or add: in \"its text\"");
+    for hit in &hits[..listed] {
+        message.extend(["\n", &describe(page, hit.id)]);
+    }
+    if listed < count {
+        message += &format!("\nand {} more", count - listed);
+    }
+    Error::new(ErrorKind::AmbiguousTarget, message)
+}
+
+pub(super) fn none_fits(search: &Search, target: &str) -> Error {
+    let reason = behind_dialog(search, target)
+        .or_else(|| option_of_select(search, target))
+        .or_else(|| not_in_scope(search, target))
+        .unwrap_or_else(|| nearest_elements(search, target));
+    Error::new(ErrorKind::TargetNotFound, format!("nothing fits {}{reason}", shown(target)))
+}
+
+fn shown(target: &str) -> String {
+    let quoted = quote(&text::shorten(target, 2 * LONGEST_NAME));
+    // Escaped quotes would be copied into the next call.
+    if target.contains('"') { quoted[1..quoted.len() - 1].replace("\\\"", "\"") } else { quoted }
+}
+
+fn behind_dialog(search: &Search, target: &str) -> Option<String> {
+    let dialog = head(&search.page.tree, search.modal?);
+    let behind = search.run_within(target, Reach::Page).ok()?.best;
+    let behind = head(&search.page.tree, behind.first()?.id);
+    let controls = offers(search, |_| true);
+    Some(format!(" in the open {dialog}; {behind} is behind it. It has:{controls}"))
+}
+
+fn option_of_select(search: &Search, target: &str) -> Option<String> {
+    let tree = &search.page.tree;
+    let wanted = grammar::phrases(grammar::splits(target).last()?[0]).pop()?.name;
+    let option = (0..tree.nodes.len()).find(|&id| {
+        tree.nodes[id].has(Flags::BY_LABEL) && text::says_the_same(tree.name(id), &wanted)
+    })?;
+    let select = tree.ancestors(option).find(|&id| tree.is_select(id))?;
+    Some(format!("; it is an option, so fill {} with it", head(tree, select)))
+}
+
+fn not_in_scope(search: &Search, target: &str) -> Option<String> {
+    let exists = |subject: &str| search.run(subject).is_ok_and(|it| !it.best.is_empty());
+    let splits = grammar::splits(target);
+    let mut scoped = splits.iter().filter(|pieces| pieces.len() > 1);
+    let in_known_scope = scoped.clone().find_map(|pieces| {
+        let regions = search.regions(pieces[1]).ok()?.into_iter().next()?;
+        let regions = &regions[..regions.len().min(MOST_LISTED)];
+        let is_inside = |id: NodeId| regions.iter().any(|region| region.nodes.contains(&id));
+        let offers = offers(search, is_inside);
+        (!offers.is_empty()).then(|| format!("; {} has:{offers}", shown(pieces[1])))
+    });
+    in_known_scope.or_else(|| {
+        let pieces = scoped.find(|pieces| exists(pieces[0]))?;
+        let near = nearest(search, pieces[1], |name| name.source == Source::Own);
+        let near: Vec<String> = near.iter().map(|name| short(&name.text, LONGEST_NAME)).collect();
+        let hint = if near.is_empty() { "" } else { "; nearest: " };
+        let (subject, scope) = (shown(pieces[0]), shown(pieces[1]));
+        Some(format!("; there is {subject}, but not in {scope}{hint}{}", near.join(", ")))
+    })
+}
+
+fn nearest_elements(search: &Search, target: &str) -> String {
+    let tree = &search.page.tree;
+    let subject = grammar::splits(target).last().map_or(target, |pieces| pieces[0]);
+    let is_wanted = |name: &Name| match Kind::of(tree, name.id) {
+        Kind::Item => false,
+        Kind::Text | Kind::Heading | Kind::Container => search.purpose != Purpose::Fill,
+        _ => {
+            matches!(name.source, Source::Own | Source::Placeholder | Source::Description)
+                || tree.name(name.id).is_empty()
+        }
+    };
+    let mut near = nearest(search, target, is_wanted);
+    if near.is_empty() {
+        near = nearest(search, subject, is_wanted);
+    }
+    let lines: String = near.iter().map(|name| format!("\n{}", brief(search, name.id))).collect();
+    match offers(search, |_| true) {
+        _ if !near.is_empty() => format!("; nearest:{lines}"),
+        offers if search.purpose == Purpose::Fill && !offers.is_empty() => {
+            format!("; the page has:{offers}")
+        }
+        _ => "; use find, or take a snapshot".to_owned(),
+    }
+}
+
+/// The first few controls that suit the purpose, a line each.
+fn offers(search: &Search, is_inside: impl Fn(NodeId) -> bool) -> String {
+    let tree = &search.page.tree;
+    let suits = |id: NodeId| match Kind::of(tree, id) {
+        Kind::Field | Kind::Toggle => true,
+        kind => kind.is_control() && search.purpose != Purpose::Fill,
+    };
+    let mut controls = (1..tree.nodes.len()).filter(|&id| {
+        tree.nodes[id].ref_number != 0
+            && suits(id)
+            && is_inside(id)
+            && search.is_within(id, Reach::Dialog)
+    });
+    let listed = controls.by_ref().take(MOST_LISTED);
+    let lines: String = listed.map(|id| format!("\n{}", brief(search, id))).collect();
+    match controls.count() {
+        0 => lines,
+        more => format!("{lines}\nand {more} more"),
+    }
+}
+
+/// The names most like a piece of a target: by their spelling, or by the words they share.
+fn nearest<'a>(
+    search: &'a Search,
+    piece: &str,
+    is_wanted: impl Fn(&Name) -> bool,
+) -> Vec<&'a Name<'a>> {
+    let tree = &search.page.tree;
+    let phrases = grammar::phrases(text::prefix(piece, 2 * LONGEST_NAME));
+    let spellings: Vec<String> = phrases.iter().map(|phrase| letters(&phrase.name)).collect();
+    let words = phrases.last().map_or("", |phrase| &phrase.name).split(' ').map(letters);
+    let words: Vec<String> = words.filter(|word| word.len() > 2).collect();
+    let likeness = |name: &Name| {
+        let near_in_length = |it: &&String| it.len().abs_diff(name.letters.len()) <= it.len();
+        let spelled = spellings.iter().filter(near_in_length);
+        let spelled = spelled.map(|it| strsim::normalized_levenshtein(it, &name.letters));
+        let shared = words.iter().filter(|&word| name.letters.contains(word)).map(String::len);
+        let shorter = words.iter().map(String::len).sum::<usize>().min(name.letters.len());
+        spelled.fold(0.8 * shared.sum::<usize>() as f64 / shorter.max(1) as f64, f64::max)
+    };
+    let mut near: Vec<(f64, &Name)> = (search.names.iter())
+        .filter(|name| (1..=2 * LONGEST_NAME).contains(&name.letters.len()) && is_wanted(name))
+        .filter(|name| search.is_within(name.id, Reach::Dialog))
+        .map(|name| (likeness(name), name))
+        .filter(|(likeness, _)| *likeness >= LEAST_LIKENESS)
+        .collect();
+    let rank = |name: &Name| choice::rank(search.purpose, Kind::of(tree, name.id), Fit::Exact);
+    near.sort_by(|one, other| other.0.total_cmp(&one.0).then(rank(one.1).cmp(&rank(other.1))));
+    let (mut texts, mut ids) = (HashSet::new(), HashSet::new());
+    let near = near.into_iter().map(|(_, name)| name);
+    near.filter(|name| texts.insert(&name.letters) && ids.insert(name.id)).take(EXAMPLES).collect()
+}
+
+fn short(text: &str, bytes: usize) -> String {
+    quote(&text::shorten(text, bytes))
+}
+
+/// `button "Save" (e4)`.
+fn head(tree: &Tree, id: NodeId) -> String {
+    let mut head = tree.nodes[id].role_word().to_owned();
+    let label = tree.label(id, LONGEST_NAME);
+    if !label.is_empty() {
+        head.extend([" ", &quote(&label)]);
+    }
+    if let Some(reference) = tree.reference(id) {
+        head.extend([" (", &reference, ")"]);
+    }
+    head
+}
+
+/// The head, with what else a nameless element is called.
+fn brief(search: &Search, id: NodeId) -> String {
+    let tree = &search.page.tree;
+    let first = search.names.partition_point(|name| name.id < id);
+    let mut names = search.names[first..].iter().take_while(|name| name.id == id);
+    match names.find(|name| name.source != Source::Value) {
+        Some(name) if name.source != Source::Own => {
+            format!("{} for {}", head(tree, id), short(&name.text, LONGEST_NAME))
+        }
+        _ => head(tree, id),
+    }
+}
+
+/// The element, and the row or place that tells it from others of its name.
+pub(crate) fn describe(page: &Page, id: NodeId) -> String {
+    let tree = &page.tree;
+    let says_more = |outer: NodeId| {
+        (tree.role(outer).is_item() || tree.is_line(outer) && !tree.role(outer).is_cell())
+            && tree.descendants(outer).any(|it| it != id && !tree.name(it).is_empty())
+    };
+    let mut line = head(tree, id);
+    let mut outwards = tree.ancestors(id).filter(|&outer| outer != 0 && says_more(outer));
+    let holder = outwards.next();
+    let item = holder.into_iter().chain(outwards).find(|&outer| tree.role(outer).is_item());
+    if let Some(holder) = item.or(holder) {
+        let before = tree.words(holder + 1..id, LONGEST_CONTEXT);
+        let after = tree.words(tree.end(id)..tree.end(holder), LONGEST_CONTEXT);
+        let words = format!("{before} {after}");
+        line.extend([" in ", &short(words.trim(), LONGEST_CONTEXT)]);
+    } else if page.place(id) != 0 {
+        let place = page.place(id);
+        line += " in ";
+        match tree.label(place, LONGEST_CONTEXT) {
+            label if label.is_empty() => line += tree.nodes[place].role_word(),
+            label => line += &quote(&label),
+        }
+    }
+    if item.or(holder).is_none() {
+        let is_wording = |&it: &NodeId| matches!(tree.role(it), Role::Text | Role::Link);
+        let before = (page.place(id)..id).rev().take(MOST_LISTED).find(is_wording);
+        let before = before.filter(|&it| tree.role(tree.parent(it)) != Role::Heading);
+        if let Some(before) = before {
+            line.extend([" after ", &short(tree.name(before), LONGEST_CONTEXT)]);
+        }
+    }
+    if tree.nodes[id].ref_number == 0 {
+        let outer = tree.ancestors(id).find_map(|outer| tree.reference(outer));
+        line.extend([" (", &outer.unwrap_or_default(), ")"]);
+    }
+    if tree.role(id) == Role::Link && item.is_none() && tree.leads_somewhere(id) {
+        let path = tree.url(id).splitn(4, '/').last().unwrap_or_default();
+        line.extend([" to ", &short(&format!("/{path}"), LONGEST_CONTEXT)]);
+    }
+    line
+}

@@ -1,0 +1,76 @@
+//! Finds the one element that a target such as `Delete in INV-0058` names, or says why it cannot.
+//!
+//! [`grammar`] lists the ways to read a target. For each in turn, [`names`] finds what is called
+//! so, [`scope`] keeps what lies in the right place, and [`choice`] keeps what fits best.
+
+mod choice;
+mod explain;
+mod grammar;
+mod labels;
+mod locator;
+mod names;
+mod scope;
+mod search;
+
+use serde::Deserialize;
+
+pub use choice::Purpose;
+pub use locator::{Locator, NameSource};
+
+pub(crate) use locator::locator;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::page::Page;
+use crate::refs::{self, Target};
+use search::Search;
+
+const LONGEST_TARGET: usize = 1000;
+
+/// Options of [`Snapshot::locate`](crate::Snapshot::locate).
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct LocateOptions {
+    pub(crate) purpose: Purpose,
+}
+
+impl LocateOptions {
+    /// What the element is wanted for. One that suits this wins over others of its name.
+    pub fn purpose(mut self, purpose: Purpose) -> Self {
+        self.purpose = purpose;
+        self
+    }
+}
+
+/// What a target names.
+pub(crate) struct Found {
+    pub target: Target,
+    /// Whether it was given by its ref.
+    pub is_by_ref: bool,
+    /// The target's words, when they are only part of some plain text.
+    pub words: Option<String>,
+}
+
+pub(crate) fn locate(page: &Page, written: &str, purpose: Purpose) -> Result<Found> {
+    let written = written.trim();
+    let invalid = |message| Err(Error::new(ErrorKind::InvalidArgument, message));
+    if written.is_empty() {
+        return invalid("the target is empty; give a ref, or an element's name".to_owned());
+    }
+    if written.len() > LONGEST_TARGET {
+        return invalid(format!("a target may have {LONGEST_TARGET} bytes; give a few words"));
+    }
+    if let Some(target) = refs::if_ref(page.tree.ref_style, written, page.look_up(written))? {
+        return Ok(Found { target, is_by_ref: true, words: None });
+    }
+    let search = Search::new(page, purpose);
+    let outcome = search.run(written)?;
+    match outcome.best[..] {
+        [] => Err(explain::none_fits(&search, written)),
+        [hit] => Ok(Found {
+            target: Target::Node(hit.id),
+            is_by_ref: outcome.is_by_ref,
+            words: hit.is_part_of_text().then_some(outcome.name),
+        }),
+        _ => Err(explain::several_fit(page, written, &outcome.best)),
+    }
+}
