@@ -32,6 +32,10 @@ pub enum ErrorKind {
     NotActionable,
     /// A field is empty after it was filled. Tag inputs and one-time codes do that on purpose.
     Emptied,
+    /// A selector matches no element.
+    NoMatch,
+    /// A selector matches several elements.
+    SeveralMatches,
     /// An argument has a value that makes no sense.
     InvalidArgument,
     /// The file of cookies and storage could not be read or written.

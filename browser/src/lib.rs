@@ -18,7 +18,7 @@ mod tab;
 mod text;
 mod world;
 
-pub use act::Direction;
+pub use act::{ClickOptions, Direction, MouseButton};
 pub use browser::Browser;
 pub use error::{Error, ErrorKind, Result};
 pub use navigate::History;

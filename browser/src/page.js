@@ -36,15 +36,21 @@ globalThis.axsnapActions ??= (() => {
       : hit;
   }
 
+  /** The text node that the current call is about, if it is about one. */
+  let words = null;
+
+  function contentBoxes(node) {
+    const range = new Range();
+    range.selectNodeContents(node);
+    return [...range.getClientRects()];
+  }
+
   /** Points on the visible parts of an element, the likeliest first. */
   function* points(element) {
     let boxes = [...element.getClientRects()].filter((box) => box.width && box.height);
-    if (!boxes.length) {
-      // `display: contents`, or a wrapper of floats: its content still has boxes.
-      const range = new Range();
-      range.selectNodeContents(element);
-      boxes = [...range.getClientRects()];
-    }
+    if (words) boxes = [...contentBoxes(words), ...boxes];
+    // `display: contents`, or a wrapper of floats: its content still has boxes.
+    if (!boxes.length) boxes = contentBoxes(element);
     for (const box of boxes.slice(0, 10)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       const [width, height] = [
@@ -58,6 +64,26 @@ globalThis.axsnapActions ??= (() => {
       }
     }
   }
+
+  /** Scrolls a point, which `locate` measures, into each box around it and then the viewport. */
+  function scrollToPoint(element, locate) {
+    const away = (at, from, size) => (at < from || at >= from + size ? at - from - size / 2 : 0);
+    const scroll = (pane, { x, y, width, height }) => {
+      const at = locate();
+      const [left, top] = [away(at.x, x, width), away(at.y, y, height)];
+      if (left || top) pane.scrollBy({ left, top, behavior: "instant" });
+    };
+    for (const pane of outwards(element))
+      if (pane !== document.scrollingElement) scroll(pane, pane.getBoundingClientRect());
+    scroll(window, { x: 0, y: 0, width: innerWidth, height: innerHeight });
+  }
+
+  function atOffset(element, offset) {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x: x + Math.min(offset.x, width - 1), y: y + Math.min(offset.y, height - 1) };
+  }
+
+  const matching = (css) => [...roots()].flatMap((root) => [...root.querySelectorAll(css)]);
 
   /** 2 if a click on `hit` reaches the target, 1 if a control inside it may take it, else 0. */
   function reach(hit, target) {
@@ -193,6 +219,28 @@ globalThis.axsnapActions ??= (() => {
     coverAt: (x, y) => describe(elementAt(document, x, y)),
     field,
 
+    /** The element that acts for a node: a ref can stand for text or generated content. */
+    subject(node) {
+      words = node.nodeType === Node.TEXT_NODE ? node : null;
+      if (node instanceof Element) return node;
+      return (
+        node.parentElement ?? node.parentNode?.host ?? node.element ?? document.documentElement
+      );
+    },
+
+    /** For each match of a selector, whether it is rendered and what it is. Null for no selector. */
+    matches(css) {
+      const label = (it) => `${it.localName}: ${tidy(it.ariaLabel || shown(it)).slice(0, 40)}`;
+      const isRendered = (it) => innerWidth > 0 && it.checkVisibility({ visibilityProperty: true });
+      try {
+        return matching(css).map((it, at) => [isRendered(it), at < 50 ? label(it) : ""]);
+      } catch {
+        return null;
+      }
+    },
+
+    match: (css, at) => matching(css)[at],
+
     /** What decides whether and how an element can be acted on. */
     facts(element) {
       const own = control(element);
@@ -220,7 +268,7 @@ globalThis.axsnapActions ??= (() => {
     },
 
     /** Scrolls to the element or its label, and picks a point at which a click would reach it. */
-    aim(element, block, forTyping) {
+    aim(element, block, forTyping, offset) {
       let best = null;
       const [before, row] = [String(this.box(element)), this.row(element)];
       for (const target of [element, ...(element.labels ?? [])]) {
@@ -228,7 +276,10 @@ globalThis.axsnapActions ??= (() => {
           ? target
           : (target.firstElementChild ?? target.parentElement);
         boxed?.scrollIntoView({ block, inline: block, behavior: "instant" });
-        for (const point of points(target)) {
+        const [line] = words ? contentBoxes(words) : [];
+        if (offset) scrollToPoint(target, () => atOffset(target, offset));
+        else if (line) scrollToPoint(target, () => contentBoxes(words)[0]);
+        for (const point of offset ? [atOffset(target, offset)] : points(target)) {
           const hit = elementAt(target.getRootNode(), point.x, point.y);
           const dressed = forTyping && hit && !reach(hit, target) && dresses(hit, target);
           const quality = dressed ? 2 : reach(hit, target);
@@ -294,6 +345,14 @@ globalThis.axsnapActions ??= (() => {
       if (selectAll && own.isContentEditable) getSelection().selectAllChildren(own);
       else if (selectAll) own.select();
       return focusable.contains(own.getRootNode().activeElement);
+    },
+
+    /** As `focus`, with the caret at the end unless the element had the focus already. */
+    focusAtEnd(element) {
+      if (element.matches(":focus-within")) return true;
+      if (!this.focus(element, false)) return false;
+      if (kind(element) === "text") getSelection().modify("move", "forward", "documentboundary");
+      return true;
     },
 
     /** Sets an input that cannot be typed into, unless it cannot hold the value. */

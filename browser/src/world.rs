@@ -76,6 +76,17 @@ impl<'a> World<'a> {
         value(&self.run(self.invocation(name, arguments)).await?)
     }
 
+    /// Calls a function that gives an element, or none.
+    pub(crate) async fn find(&self, name: &str, arguments: &[Value]) -> Result<Option<Node<'a>>> {
+        self.run_for_node(self.invocation(name, arguments)).await
+    }
+
+    async fn run_for_node(&self, mut call: Value) -> Result<Option<Node<'a>>> {
+        call["returnByValue"] = false.into();
+        let object = self.run(call).await?["objectId"].take();
+        Ok((!object.is_null()).then(|| Node { world: self.clone(), object }))
+    }
+
     /// Makes a call whose outcome does not matter.
     pub(crate) fn tell(&self, name: &str) {
         let call = self.invocation(name, &[]);
@@ -111,15 +122,11 @@ impl<'a> Node<'a> {
 
     /// Calls a function that gives an element, or none.
     pub(crate) async fn find(&self, name: &str, arguments: &[Value]) -> Result<Option<Node<'a>>> {
-        let mut call = self.invocation(name, arguments);
-        call["returnByValue"] = false.into();
-        let object = self.world.run(call).await?["objectId"].take();
-        Ok((!object.is_null()).then(|| Node { world: self.world.clone(), object }))
+        self.world.run_for_node(self.invocation(name, arguments)).await
     }
 
     fn invocation(&self, name: &str, arguments: &[Value]) -> Value {
-        // A ref can stand for text or generated content, which its element acts for.
-        let element = "this instanceof Element ? this : (this.parentElement ?? this.element ?? document.documentElement)";
+        let element = "axsnapActions.subject(this)";
         let mut call = function(&format!("axsnapActions.{name}({element}, ...rest)"), arguments);
         call["objectId"] = self.object.clone();
         call

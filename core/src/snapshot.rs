@@ -46,6 +46,23 @@ pub struct Element {
     pub words: Option<String>,
 }
 
+impl Element {
+    /// An element that was found in the live page, not in a snapshot.
+    #[doc(hidden)]
+    pub fn of_node(role: &str, name: &str, backend_node_id: u32, frame_id: &str) -> Self {
+        Self {
+            role: role.to_owned(),
+            name: name.to_owned(),
+            url: None,
+            backend_node_id: Some(backend_node_id),
+            frame_id: Some(frame_id.to_owned()),
+            bounds: None,
+            reference: String::new(),
+            words: None,
+        }
+    }
+}
+
 /// How much distilling removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use axsnap::Element;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
@@ -20,7 +20,7 @@ const PLACES: [&str; 4] = ["nearest", "center", "end", "start"];
 const PATIENCE: Duration = Duration::from_millis(700);
 const RETRY: Duration = Duration::from_millis(30);
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(super) struct Point {
     pub(super) x: f64,
     pub(super) y: f64,
@@ -30,6 +30,8 @@ pub(super) struct Point {
 pub(super) enum Purpose {
     /// The mouse goes to the element itself.
     Pointing,
+    /// It goes to this point, measured from the element's corner.
+    PointingAt(Point),
     /// It may also go to something small that is drawn over the field.
     Typing,
     /// The mouse stays where it is, and covers are ignored: what is dragged is one.
@@ -98,7 +100,9 @@ impl Target<'_> {
             let place = if is_last { "center" } else { PLACES[attempt / 2 % PLACES.len()] };
             // Near an edge, a drag would scroll the page on by itself.
             let place = if purpose == Purpose::Dropping { "center" } else { place };
-            let arguments = [json!(place), json!(purpose == Purpose::Typing)];
+            let offset =
+                if let Purpose::PointingAt(offset) = purpose { Some(offset) } else { None };
+            let arguments = [json!(place), json!(purpose == Purpose::Typing), json!(offset)];
             match self.node.call::<Option<Aim>>("aim", &arguments).await? {
                 Some(mut aim) => {
                     row = row.or(aim.row_before_scroll.take());
@@ -144,7 +148,8 @@ impl Target<'_> {
         let arguments = [json!(aim.dressed), json!(aim.point.x), json!(aim.point.y)];
         let hover: Hover = self.node.call("hovered", &arguments).await?;
         // Hovering can bring up a control under the mouse. The next aim sees it and avoids it.
-        if hover.shared && !aim.shared && !aim.dressed {
+        if hover.shared && !aim.shared && !aim.dressed && !matches!(purpose, Purpose::PointingAt(_))
+        {
             return Ok(false);
         }
         // Something that never rests is clicked where it is.

@@ -68,7 +68,7 @@ impl Target<'_> {
     pub(super) async fn click(&self) -> Result<()> {
         self.enabled().await?;
         let point = self.aim(Purpose::Pointing).await?;
-        self.tab().click_at(point, "left", 1).await
+        self.tab().click_at(point).await
     }
 
     async fn type_in(&self, text: &str) -> Result<Expected> {

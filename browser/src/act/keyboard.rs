@@ -3,16 +3,19 @@
 use axsnap::Element;
 use serde_json::json;
 
+use super::aim::Purpose;
 use super::keys::Chord;
 use super::target::Target;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
 
 /// Longer text is pasted, but for its end. Masks and suggestion lists follow key events.
 const LONGEST_TYPED: usize = 40;
+/// The most characters that are typed key by key in one call.
+const MOST_KEYS: usize = 2000;
 
 impl Tab {
-    /// Presses keys, such as `Enter`, `Control+a` or `ArrowDown ArrowDown Enter`, in an element
+    /// Presses keys, such as `Enter`, `ControlOrMeta+a` or `ArrowDown*2 Enter`, in an element
     /// or wherever the focus is.
     pub async fn press(&self, keys: &str, element: Option<&Element>) -> Result<()> {
         let chords = Chord::parse_all(keys)?;
@@ -24,6 +27,53 @@ impl Tab {
         }
         let watch = self.watch(target.as_ref().map(|target| &target.node)).await?;
         watch.after(self.strike(chords).await).await
+    }
+
+    /// Types key by key, in an element or wherever the focus is, and presses Enter to `submit`.
+    ///
+    /// It clears nothing: in a field that did not have the focus, the text goes at the end. A line
+    /// break is Enter and a tab is Tab.
+    pub async fn type_keys(
+        &self,
+        text: &str,
+        element: Option<&Element>,
+        submit: bool,
+    ) -> Result<()> {
+        if text.chars().count() > MOST_KEYS {
+            let message =
+                format!("type takes up to {MOST_KEYS} characters; use fill, or several calls");
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        let mut target = None;
+        if let Some(element) = element {
+            let located = target.insert(Target::locate_field(self, element).await?);
+            located.enabled().await?;
+            // A terminal or a canvas hands the focus to a field of its own when it is clicked.
+            if !located.node.call::<bool>("focusAtEnd", &[]).await? {
+                let point = located.aim(Purpose::Typing).await?;
+                self.click_at(point).await?;
+            }
+        }
+        let watch = self.watch(target.as_ref().map(|target| &target.node)).await?;
+        let typing = async {
+            for character in text.replace("\r\n", "\n").chars().chain(submit.then_some('\n')) {
+                self.type_character(character).await?;
+            }
+            Ok(())
+        };
+        watch.after(typing.await).await
+    }
+
+    pub(super) async fn type_character(&self, character: char) -> Result<()> {
+        match character {
+            '\n' | '\r' => self.strike(Chord::parse_all("Enter")?).await,
+            '\t' => self.strike(Chord::parse_all("Tab")?).await,
+            // A key event carries one UTF-16 unit.
+            _ if character.is_control() || character.len_utf16() > 1 => {
+                self.call("Input.insertText", json!({ "text": character })).await.map(drop)
+            }
+            _ => self.strike(vec![Chord::character(character)]).await,
+        }
     }
 
     pub(super) async fn strike(&self, chords: Vec<Chord>) -> Result<()> {

@@ -9,6 +9,9 @@ const ALT: u8 = 1;
 const CONTROL: u8 = 2;
 const META: u8 = 4;
 const SHIFT: u8 = 8;
+const IS_MAC: bool = cfg!(target_os = "macos");
+/// The most chords in one call, repeats included.
+const MOST_CHORDS: usize = 1000;
 
 /// The DOM's name, other accepted names, the Windows key code, and the modifier bit.
 const NAMED: [(&str, &[&str], u32, u8); 18] = [
@@ -49,7 +52,7 @@ const PUNCTUATION: [(&str, &str, u32); 12] = [
 ];
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Key {
     name: String,
     code: String,
@@ -59,7 +62,7 @@ struct Key {
 }
 
 /// Keys that are held down together, such as `Control+a`.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Chord(Vec<Key>);
 
 impl Key {
@@ -84,6 +87,9 @@ impl Key {
         let mut characters = name.chars();
         if let (Some(character), None) = (characters.next(), characters.next()) {
             return Some(Self::character(character));
+        }
+        if is(&"ControlOrMeta") {
+            return Self::named(if IS_MAC { "Meta" } else { "Control" });
         }
         if is(&"Space") {
             return Some(Self::character(' '));
@@ -116,13 +122,41 @@ impl Chord {
         Self(vec![Key::character(character)])
     }
 
-    /// Reads chords that are set apart by spaces.
+    /// Reads chords that are set apart by spaces. `Tab*3` repeats one.
     pub(super) fn parse_all(text: &str) -> Result<Vec<Self>> {
         match text.trim() {
-            "" if text == " " => Ok(vec![Self::character(' ')]),
-            "" => Err(unknown(text)),
-            _ => text.split_whitespace().map(Self::parse).collect(),
+            "" if text == " " => return Ok(vec![Self::character(' ')]),
+            "" => return Err(unknown(text)),
+            _ => {}
         }
+        let mut chords = Vec::new();
+        for word in text.split_whitespace() {
+            let (chord, times) = repeated(word);
+            if times == 0 || times > MOST_CHORDS - chords.len() {
+                let message = format!("press 1 to {MOST_CHORDS} keys in a call, repeats included");
+                return Err(Error::new(ErrorKind::InvalidArgument, message));
+            }
+            chords.extend(std::iter::repeat_n(Self::parse(chord)?, times));
+        }
+        Ok(chords)
+    }
+
+    /// Reads keys to hold during a click, such as `Control+Alt`.
+    pub(super) fn modifiers(text: &str) -> Result<Self> {
+        let modifier = |name| {
+            Key::named(name).filter(|key| key.modifier != 0).ok_or_else(|| {
+                let advice = "use Shift, Control, Alt, Meta or ControlOrMeta, joined by +";
+                let message = format!("{} is not a modifier; {advice}", quote(name));
+                Error::new(ErrorKind::InvalidArgument, message)
+            })
+        };
+        let names = text.split(['+', ',', ' ']).filter(|name| !name.is_empty());
+        names.map(modifier).collect::<Result<_>>().map(Self)
+    }
+
+    /// CDP's bits for the modifiers among the keys.
+    pub(super) fn bits(&self) -> u8 {
+        self.0.iter().fold(0, |bits, key| bits | key.modifier)
     }
 
     fn parse(chord: &str) -> Result<Self> {
@@ -138,12 +172,16 @@ impl Chord {
 
     /// The events of pressing the keys in order and releasing them in reverse.
     pub(super) fn events(&self) -> Vec<Value> {
+        self.events_on(IS_MAC)
+    }
+
+    fn events_on(&self, is_mac: bool) -> Vec<Value> {
         let (mut downs, mut ups) = (Vec::new(), Vec::new());
         let mut modifiers = 0;
         for key in &self.0 {
-            let cased = |text: &str| match modifiers & SHIFT != 0 && text.len() == 1 {
-                true => text.to_ascii_uppercase(),
-                false => text.to_owned(),
+            let cased = |text: &str| match text.as_bytes() {
+                &[byte] if modifiers & SHIFT != 0 => shifted(byte.into()).to_string(),
+                _ => text.to_owned(),
             };
             let text = if modifiers & !SHIFT == 0 { cased(&key.text) } else { String::new() };
             let up = json!({ "type": "keyUp", "key": cased(&key.name), "code": key.code,
@@ -153,8 +191,8 @@ impl Chord {
             down["type"] = json!(if text.is_empty() { "rawKeyDown" } else { "keyDown" });
             down["modifiers"] = json!(modifiers);
             down["text"] = json!(text);
-            if cfg!(target_os = "macos") && modifiers == META {
-                down["commands"] = json!(editing_command(&key.code).as_slice());
+            if let Some(command) = editing_command(modifiers, &key.code).filter(|_| is_mac) {
+                down["commands"] = json!([command]);
             }
             downs.push(down);
             ups.push(up);
@@ -164,20 +202,57 @@ impl Chord {
     }
 }
 
-/// On macOS these shortcuts belong to the menu bar, which events sent to a page never pass.
-fn editing_command(code: &str) -> Option<&'static str> {
-    let commands = [
-        ("KeyA", "selectAll"),
-        ("KeyC", "copy"),
-        ("KeyV", "paste"),
-        ("KeyX", "cut"),
-        ("KeyZ", "undo"),
-    ];
-    commands.into_iter().find(|(key, _)| *key == code).map(|(_, command)| command)
+/// Splits `Tab*3`. A star with no digits after it is the key of that name.
+fn repeated(word: &str) -> (&str, usize) {
+    let is_count = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    match word.rsplit_once('*') {
+        Some((chord, times)) if !chord.is_empty() && is_count(times) => {
+            (chord, times.parse().unwrap_or(usize::MAX))
+        }
+        _ => (word, 1),
+    }
+}
+
+/// What a character's key types while Shift is down.
+fn shifted(character: char) -> char {
+    let sign = character.to_digit(10).and_then(|digit| SHIFTED_DIGITS.chars().nth(digit as usize));
+    let pair = PUNCTUATION.iter().find(|(characters, ..)| characters.starts_with(character));
+    sign.or(pair.and_then(|(characters, ..)| characters.chars().last()))
+        .unwrap_or(character.to_ascii_uppercase())
+}
+
+/// On macOS the system turns these shortcuts into commands, and events sent to a page never pass it.
+fn editing_command(modifiers: u8, code: &str) -> Option<String> {
+    let is_shifted = modifiers & SHIFT != 0;
+    let command = match (modifiers & !SHIFT, code) {
+        (META, "KeyZ") if is_shifted => "redo",
+        (META, "KeyZ") => "undo",
+        (META, "KeyA") => "selectAll",
+        (META, "KeyC") => "copy",
+        (META, "KeyV") => "paste",
+        (META, "KeyX") => "cut",
+        (META, "Backspace") => "deleteToBeginningOfLine",
+        (META, "ArrowLeft") => "moveToLeftEndOfLine",
+        (META, "ArrowRight") => "moveToRightEndOfLine",
+        (META, "ArrowUp") => "moveToBeginningOfDocument",
+        (META, "ArrowDown") => "moveToEndOfDocument",
+        (ALT, "Backspace") => "deleteWordBackward",
+        (ALT, "Delete") => "deleteWordForward",
+        (ALT, "ArrowLeft") => "moveWordLeft",
+        (ALT, "ArrowRight") => "moveWordRight",
+        (CONTROL, "KeyA") => "moveToBeginningOfParagraph",
+        (CONTROL, "KeyE") => "moveToEndOfParagraph",
+        _ => return None,
+    };
+    match is_shifted {
+        true if command.starts_with("move") => Some(format!("{command}AndModifySelection")),
+        true if command != "redo" => None,
+        _ => Some(command.to_owned()),
+    }
 }
 
 fn unknown(name: &str) -> Error {
-    let advice = "use names such as Enter, ArrowDown or Control+a, and fill to type text";
+    let advice = "use names such as Enter, ArrowDown or Control+a, and fill or type for text";
     Error::new(ErrorKind::InvalidArgument, format!("{} is not a key; {advice}", quote(name)))
 }
 
@@ -200,8 +275,39 @@ mod tests {
     }
 
     #[test]
+    fn a_star_repeats_unless_it_is_the_key() {
+        assert_eq!(names("Shift+Tab*2 * **2"), names("Shift+Tab Shift+Tab * * *"));
+    }
+
+    fn last_down(chord: &str, is_mac: bool) -> Value {
+        let events = Chord::parse(chord).unwrap().events_on(is_mac);
+        events[events.len() / 2 - 1].clone()
+    }
+
+    #[test]
+    fn shift_types_the_upper_sign_of_a_key() {
+        for (chord, text) in
+            [("Shift+1", "!"), ("Shift+/", "?"), ("Shift+a", "A"), ("Shift+?", "?")]
+        {
+            assert_eq!(last_down(chord, false)["text"], text);
+        }
+    }
+
+    #[test]
+    fn editing_keys_carry_their_command_on_macos_alone() {
+        for (chord, command) in [
+            ("Meta+a", "selectAll"),
+            ("Shift+Meta+z", "redo"),
+            ("Alt+Shift+Left", "moveWordLeftAndModifySelection"),
+        ] {
+            assert_eq!(last_down(chord, true)["commands"], json!([command]));
+            assert_eq!(last_down(chord, false)["commands"], Value::Null);
+        }
+    }
+
+    #[test]
     fn what_is_no_key_is_refused() {
-        for text in ["", "hello", "Control+", "F13", "++a"] {
+        for text in ["", "hello", "Control+", "F13", "++a", "a*0", "a*1001", "a*600 b*600", "*3"] {
             assert!(Chord::parse_all(text).is_err(), "{text}");
         }
     }

@@ -1,11 +1,11 @@
-//! Clicking, hovering, dragging and scrolling.
+//! Hovering, dragging and scrolling.
 
 use axsnap::Element;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::aim::{Point, Purpose};
-use super::target::{Kind, Target};
+use super::target::Target;
 use crate::cdp::Pending;
 use crate::error::Result;
 use crate::tab::Tab;
@@ -36,49 +36,9 @@ pub enum Direction {
 }
 
 impl Tab {
-    /// Clicks an element.
-    pub async fn click(&self, element: &Element) -> Result<()> {
-        self.click_with(element, "left", 1).await
-    }
-
-    /// Clicks an element twice.
-    pub async fn double_click(&self, element: &Element) -> Result<()> {
-        self.click_with(element, "left", 2).await
-    }
-
-    /// Clicks an element with the right button.
-    pub async fn right_click(&self, element: &Element) -> Result<()> {
-        self.click_with(element, "right", 1).await
-    }
-
-    async fn click_with(&self, element: &Element, button: &str, clicks: u8) -> Result<()> {
-        let target = Target::locate(self, element).await?;
-        let kind = target.enabled().await?.kind;
-        match kind {
-            Kind::Select => {
-                return Err(target.refuse("is a select; fill it with an option's label"));
-            }
-            Kind::File => return Err(target.refuse("is a file input; fill it with a path")),
-            _ => {}
-        }
-        let chooser = target.intercept_file_chooser().await?;
-        let point = target.aim(Purpose::Pointing).await?;
-        let watch = self.watch(Some(&target.node)).await?;
-        // A box that is ticked has shown its reaction, though the DOM stays the same.
-        let watch = if kind == Kind::Toggle { watch.briefly() } else { watch };
-        watch.after(self.click_at(point, button, clicks).await).await?;
-        if chooser.opened().is_some() {
-            self.notify("it asks for a file; fill it with a path");
-        }
-        Ok(())
-    }
-
     /// Moves the mouse onto an element.
     pub async fn hover(&self, element: &Element) -> Result<()> {
-        let target = Target::locate(self, element).await?;
-        target.present().await?;
-        let watch = self.watch(Some(&target.node)).await?;
-        watch.after(target.aim(Purpose::Pointing).await.map(drop)).await
+        Target::locate(self, element).await?.hover(Purpose::Pointing).await
     }
 
     /// Drags one element onto another.
@@ -150,17 +110,6 @@ impl Tab {
         let button = if held { "left" } else { "none" };
         let event = json!({ "type": "mouseMoved", "x": x, "y": y, "button": button, "buttons": u8::from(held) });
         self.call("Input.dispatchMouseEvent", event).await.map(drop)
-    }
-
-    pub(super) async fn click_at(&self, point: Point, button: &str, clicks: u8) -> Result<()> {
-        for count in 1..=clicks {
-            // Both go out at once, so that no cancellation leaves the button down.
-            let pressed = self.button("mousePressed", point, button, count);
-            let released = self.button("mouseReleased", point, button, count);
-            self.reply(pressed).await?;
-            self.reply(released).await?;
-        }
-        Ok(())
     }
 
     fn button(&self, kind: &str, Point { x, y }: Point, button: &str, count: u8) -> Pending {

@@ -1,5 +1,6 @@
 //! The crate against real Chromium.
 
+mod input;
 mod launch;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,158 @@
+//! Clicking.
+
+use axsnap::Element;
+use serde_json::json;
+
+use super::aim::{Point, Purpose};
+use super::keys::Chord;
+use super::target::{Kind, Target};
+use crate::error::{Error, ErrorKind, Result};
+use crate::tab::Tab;
+
+/// A button of the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MouseButton {
+    /// The main one.
+    Left,
+    /// The wheel.
+    Middle,
+    /// The one that opens a context menu.
+    Right,
+}
+
+/// How to click. The default is one click of the left button, where a person would put it.
+#[derive(Clone, Debug)]
+pub struct ClickOptions {
+    button: MouseButton,
+    count: u8,
+    modifiers: String,
+    at: Option<Point>,
+}
+
+impl Default for ClickOptions {
+    fn default() -> Self {
+        Self { button: MouseButton::Left, count: 1, modifiers: String::new(), at: None }
+    }
+}
+
+impl ClickOptions {
+    /// The button to click.
+    pub fn button(self, button: MouseButton) -> Self {
+        Self { button, ..self }
+    }
+
+    /// How many clicks to make in a row, from 1 to 3. With 0 the mouse only hovers.
+    pub fn count(self, count: u8) -> Self {
+        Self { count, ..self }
+    }
+
+    /// Keys to hold meanwhile, such as `Shift` or `ControlOrMeta+Alt`.
+    pub fn modifiers(self, modifiers: impl Into<String>) -> Self {
+        Self { modifiers: modifiers.into(), ..self }
+    }
+
+    /// The point to click, in CSS pixels from the element's top left corner.
+    pub fn at(self, x: f64, y: f64) -> Self {
+        Self { at: Some(Point { x, y }), ..self }
+    }
+}
+
+impl Tab {
+    /// Clicks an element.
+    pub async fn click(&self, element: &Element) -> Result<()> {
+        self.click_with(element, &ClickOptions::default()).await
+    }
+
+    /// Clicks an element twice.
+    pub async fn double_click(&self, element: &Element) -> Result<()> {
+        self.click_with(element, &ClickOptions::default().count(2)).await
+    }
+
+    /// Clicks an element with the right button.
+    pub async fn right_click(&self, element: &Element) -> Result<()> {
+        self.click_with(element, &ClickOptions::default().button(MouseButton::Right)).await
+    }
+
+    /// Clicks an element with any button, with keys held, or at a point.
+    pub async fn click_with(&self, element: &Element, options: &ClickOptions) -> Result<()> {
+        let held = Chord::modifiers(&options.modifiers)?;
+        if options.count > 3 {
+            return Err(Error::new(ErrorKind::InvalidArgument, "click at most 3 times in a row"));
+        }
+        let target = Target::locate(self, element).await?;
+        let purpose = match options.at {
+            Some(offset) => target.pointing_at(offset).await?,
+            None => Purpose::Pointing,
+        };
+        if options.count == 0 {
+            return target.hover(purpose).await;
+        }
+        let kind = target.enabled().await?.kind;
+        match kind {
+            Kind::Select => {
+                return Err(target.refuse("is a select; fill it with an option's label"));
+            }
+            Kind::File => return Err(target.refuse("is a file input; fill it with a path")),
+            _ => {}
+        }
+        let chooser = target.intercept_file_chooser().await?;
+        let point = target.aim(purpose).await?;
+        let watch = self.watch(Some(&target.node)).await?;
+        // A box that is ticked has shown its reaction, though the DOM stays the same.
+        let watch = if kind == Kind::Toggle { watch.briefly() } else { watch };
+        watch.after(self.send_clicks(point, options, &held).await).await?;
+        if chooser.opened().is_some() {
+            self.notify("it asks for a file; fill it with a path");
+        }
+        Ok(())
+    }
+
+    pub(super) async fn click_at(&self, point: Point) -> Result<()> {
+        self.send_clicks(point, &ClickOptions::default(), &Chord::default()).await
+    }
+
+    async fn send_clicks(&self, point: Point, options: &ClickOptions, held: &Chord) -> Result<()> {
+        let send = |method, event| self.link.connection.send(&self.session, method, event);
+        let key = |event| send("Input.dispatchKeyEvent", event);
+        let button = match options.button {
+            MouseButton::Left => "left",
+            MouseButton::Middle => "middle",
+            MouseButton::Right => "right",
+        };
+        for count in 1..=options.count {
+            let mouse = |kind| {
+                let event = json!({ "type": kind, "x": point.x, "y": point.y, "button": button,
+                    "clickCount": count, "modifiers": held.bits() });
+                send("Input.dispatchMouseEvent", event)
+            };
+            let mut downs = held.events();
+            let ups = downs.split_off(downs.len() / 2);
+            // All go out at once, so that no cancellation leaves a key or the button down.
+            let mut sent: Vec<_> = downs.into_iter().map(key).collect();
+            sent.extend(["mousePressed", "mouseReleased"].map(mouse));
+            sent.extend(ups.into_iter().map(key));
+            for pending in sent {
+                self.reply(pending).await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Target<'_> {
+    async fn pointing_at(&self, offset: Point) -> Result<Purpose> {
+        self.present().await?;
+        let [_, _, width, height]: [f64; 4] = self.node.call("box", &[]).await?;
+        if (0.0..=width).contains(&offset.x) && (0.0..=height).contains(&offset.y) {
+            return Ok(Purpose::PointingAt(offset));
+        }
+        Err(self.refuse(format!("is {width:.0} by {height:.0} pixels; give a point inside it")))
+    }
+
+    pub(super) async fn hover(&self, purpose: Purpose) -> Result<()> {
+        self.present().await?;
+        let watch = self.tab().watch(Some(&self.node)).await?;
+        watch.after(self.aim(purpose).await.map(drop)).await
+    }
+}
