@@ -32,6 +32,9 @@ pub(crate) struct SnapshotCommand {
     /// Show only controls and alerts, with the context that tells twins apart
     #[arg(long, short)]
     interactive: bool,
+    /// Print in place what a person cannot see yet, such as a closed drawer
+    #[arg(long)]
+    hidden: bool,
     /// Show this many levels, and a ref and a size for what is deeper
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
@@ -44,7 +47,7 @@ pub(crate) struct SnapshotCommand {
 #[command(after_help = "\
 Examples:
   axsnap outline page.json
-  axsnap outline page.json --max-tokens 3000       adds deeper headings, fields and links")]
+  axsnap outline page.json --max-tokens 3000       adds deeper headings, fields and buttons")]
 pub(crate) struct OutlineCommand {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
@@ -129,8 +132,10 @@ macro_rules! options {
 impl SnapshotCommand {
     pub(crate) fn run(self) -> Result<u8> {
         let page = self.common.load(&self.source)?;
-        let options =
-            options!(RenderOptions, self.common).interactive(self.interactive).depth(self.depth);
+        let options = options!(RenderOptions, self.common)
+            .interactive(self.interactive)
+            .hidden(self.hidden)
+            .depth(self.depth);
         let options = self.reference.into_iter().fold(options, RenderOptions::reference);
         self.common.deliver(&page.snapshot.render(&options)?, &page).map(|()| 0)
     }

@@ -23,6 +23,7 @@
 //! An [`Observer`] follows one tab over time. The crate does no I/O, reads no clock and starts no
 //! thread. The features `o200k` and `cl100k` each build in one token vocabulary.
 
+mod address;
 mod capture;
 mod distill;
 mod error;
@@ -37,13 +38,15 @@ mod observer;
 mod options;
 mod page;
 mod refs;
-mod saved;
 mod snapshot;
+mod stored;
 mod text;
 mod tokens;
 mod tree;
 mod view;
 
+#[doc(hidden)]
+pub use address::mask_passwords;
 pub use capture::{FrameOwner, FrameRoute, PageReader, ReaderOptions, Request};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
@@ -54,7 +57,9 @@ pub use input::snapshot_range;
 pub use limits::Limits;
 pub use locate::{LocateOptions, Locator, NameSource, Purpose};
 pub use observer::Observer;
-pub use options::{DiffOptions, FindOptions, ObserverOptions, OutlineOptions, RenderOptions};
+pub use options::{
+    DiffOptions, FindOptions, ObserverOptions, OutlineOptions, RenderOptions, ScreenOptions,
+};
 pub use refs::bare_ref;
 pub use snapshot::{Element, Snapshot, Stats};
 pub use tokens::{Encoding, count_tokens};

@@ -86,6 +86,7 @@ options! {
         #[serde(rename = "ref")]
         reference: Option<String>,
         interactive: bool,
+        hidden: bool,
         depth: Option<usize>,
     }
 }
@@ -103,11 +104,23 @@ impl RenderOptions {
         self
     }
 
+    /// Prints in place what a person cannot see yet, such as a closed drawer. Off by default.
+    pub fn hidden(mut self, hidden: bool) -> Self {
+        self.hidden = hidden;
+        self
+    }
+
     /// Shows this many levels of blocks, and a ref and a size for each block that holds more.
     pub fn depth(mut self, depth: impl Into<Option<usize>>) -> Self {
         self.depth = depth.into();
         self
     }
+}
+
+options! {
+    paged
+    /// Options of [`Snapshot::screen`](crate::Snapshot::screen). There is no budget by default.
+    ScreenOptions {}
 }
 
 options! {

@@ -13,6 +13,7 @@ pub(crate) struct Page {
     pub tree: Tree,
     /// Every lower ref number has been given out, to this page or an earlier one.
     pub next_ref: u32,
+    folded: OnceLock<Option<Box<Page>>>,
     sizes: OnceLock<Sizes>,
     places: OnceLock<Vec<u32>>,
     fingerprint: OnceLock<u64>,
@@ -25,12 +26,22 @@ impl Page {
         Self {
             tree,
             next_ref,
+            folded: OnceLock::new(),
             sizes: OnceLock::new(),
             places: OnceLock::new(),
             fingerprint: OnceLock::new(),
             index: OnceLock::new(),
             targets: OnceLock::new(),
         }
+    }
+
+    /// The page as a person sees it: the same refs, but hidden containers are leaves.
+    pub fn folded(&self) -> &Self {
+        let fold = || {
+            let page = Self::new(self.tree.folded(self.tree.knows_screen())?, self.next_ref);
+            Some(Box::new(Self { folded: OnceLock::from(None), ..page }))
+        };
+        self.folded.get_or_init(fold).as_deref().unwrap_or(self)
     }
 
     pub fn sizes(&self) -> &Sizes {

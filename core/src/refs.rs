@@ -16,11 +16,13 @@ pub(crate) const UNNUMBERED: u32 = u32::MAX;
 
 /// Decides which nodes show a ref, and where parts start.
 pub(crate) fn mark(tree: &mut Tree) {
-    for node in &mut tree.nodes {
+    for id in 0..tree.nodes.len() {
+        let shares_ref = tree.is_link_heading(id);
+        let node = &mut tree.nodes[id];
         let shows_ref = matches!(node.role.class(), Class::Control | Class::Landmark)
             || node.role == Role::Heading
-            || node.has(Flags::CLICKABLE | Flags::FOCUSABLE);
-        node.flags.set(Flags::SHOWS_REF, shows_ref && !node.has(Flags::BY_LABEL));
+            || node.has(Flags::CLICKABLE | Flags::FOCUSABLE | Flags::HIDDEN | Flags::SCROLLABLE);
+        node.flags.set(Flags::SHOWS_REF, shows_ref && !shares_ref && !node.has(Flags::BY_LABEL));
     }
     mark_parts(tree);
 }

@@ -8,12 +8,13 @@ use serde::Serialize;
 use crate::error::{ErrorKind, Result};
 use crate::limits::Limits;
 use crate::locate::{self, Found, LocateOptions, Locator};
-use crate::options::{DiffOptions, FindOptions, OutlineOptions, RenderOptions};
+use crate::options::{DiffOptions, FindOptions, OutlineOptions, RenderOptions, ScreenOptions};
 use crate::page::Page;
 use crate::refs::{self, Target};
+use crate::stored::snapshot as saved;
 use crate::tree::{Flags, RefStyle, Role, Tree};
 use crate::view::{self, View};
-use crate::{distill, input, saved};
+use crate::{distill, input};
 
 /// A page at one moment, distilled. Cloning it is cheap.
 #[derive(Clone)]
@@ -127,13 +128,19 @@ impl Snapshot {
     /// Counts of nodes and refs.
     pub fn stats(&self) -> Stats {
         let tree = &self.page.tree;
-        let refs = tree.nodes.iter().filter(|node| node.has(Flags::SHOWS_REF)).count();
+        let refs =
+            self.page.folded().tree.nodes.iter().filter(|node| node.has(Flags::SHOWS_REF)).count();
         Stats { input_nodes: tree.input_nodes, nodes: tree.nodes.len(), refs }
     }
 
     /// The whole page, or the piece that the options select.
     pub fn render(&self, options: &RenderOptions) -> Result<View> {
         view::render(&self.page, options)
+    }
+
+    /// What is in the viewport. Fails for an input that does not say, such as a bare tree.
+    pub fn screen(&self, options: &ScreenOptions) -> Result<View> {
+        view::screen(&self.page, options.output(&options.cursor))
     }
 
     /// A table of contents, with the ref and size of each entry.

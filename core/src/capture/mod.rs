@@ -3,11 +3,10 @@
 //! A [`PageReader`] runs one `session` per renderer. A session keeps a `frame` for each of its
 //! documents: Chromium's tree, and the `dom` facts that `hints` adds to it. After a change, the
 //! page's watcher script patches those facts, `stale` works out which nodes may differ, and
-//! `splice` fetches only them. `join` puts the frames together, and `file` stores the result.
+//! `splice` fetches only them. `join` puts the frames together.
 
 mod dom;
 mod exchange;
-pub(crate) mod file;
 mod frame;
 mod hints;
 mod join;

@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 
+use super::IdSet;
 use super::exchange::{Exchange, Request, failure};
 use super::join::{FrameRoute, Routes, Sessions, join, remote_frames};
-use super::{IdSet, file};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::snapshot::Snapshot;
+use crate::stored;
 use crate::tree::Tree;
 
 /// How a [`PageReader`] reads.
@@ -139,7 +140,7 @@ impl PageReader {
     /// The completed read as a capture file, which [`Snapshot::parse`] opens. It holds no secrets.
     pub fn capture(&mut self) -> Result<Vec<u8>> {
         self.settle()?;
-        Ok(file::write(self.join()?))
+        Ok(stored::capture::write(self.join()?))
     }
 
     /// How to reach a frame of the page that was last finished, given an element's frame id.

@@ -29,7 +29,7 @@ pub(super) fn clean_text(tree: &mut Tree) {
             clean_span(text, &mut node.value, true);
         }
         if let Some(extra) = &mut node.extra {
-            for field in [&mut extra.description, &mut extra.placeholder] {
+            for field in [&mut extra.description, &mut extra.placeholder, &mut extra.hint] {
                 if !is_plain(field) || field.trim().len() != field.len() {
                     *field = cleaned(field, false).trim().to_owned();
                 }

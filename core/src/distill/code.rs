@@ -51,15 +51,17 @@ fn copy(source: &Tree, id: NodeId, out: &mut Builder) {
             copy(source, child, out);
             continue;
         }
+        let piece =
+            |range| Node { name: Span::new(range), backend_id: 0, ..source.nodes[child].clone() };
         let mut rest = source.nodes[child].name.range();
         while let Some(at) = next_edge(&out.tree.text[rest.clone()], written) {
-            out.leaf(Node::named(Role::Text, Span::new(rest.start..rest.start + at)));
+            out.leaf(piece(rest.start..rest.start + at));
             out.close();
             out.open(Node { flags: node.flags | Flags::CONTINUES, backend_id: 0, ..node.clone() });
             (rest.start, written) = (rest.start + at + 1, 0);
         }
         written += rest.len();
-        out.leaf(Node::named(Role::Text, Span::new(rest)));
+        out.leaf(piece(rest));
     }
     out.close();
 }

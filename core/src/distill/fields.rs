@@ -20,6 +20,10 @@ pub(super) fn fold_fields(tree: &mut Tree) {
             }
         }
         let role = tree.role(id);
+        // An empty editor holds one line break, for the caret to stand on.
+        if tree.nodes[id].has(Flags::EDITABLE) && tree.value(id) == "\n" {
+            tree.nodes[id].value = Span::EMPTY;
+        }
         let repeats_value = role.takes_text()
             && tree.nodes[id].has(Flags::EDITABLE)
             && !tree.nodes[id].value.is_empty()
@@ -85,6 +89,9 @@ pub(super) fn keep_telling_details(tree: &mut Tree) {
         if !role.is_field() {
             tree.nodes[id].flags -= Flags::READONLY;
         }
+        if role == Role::Combobox {
+            tree.nodes[id].flags -= Flags::HAS_POPUP;
+        }
         if role == Role::Page {
             tree.nodes[id].flags -= Flags::FOCUSED;
         }
@@ -98,6 +105,10 @@ pub(super) fn keep_telling_details(tree: &mut Tree) {
         }
         if !tree.value(id).is_empty() || text::says_the_same(&extra.placeholder, tree.name(id)) {
             extra.placeholder.clear();
+        }
+        let is_told = [tree.name(id), &extra.placeholder, &extra.description];
+        if is_told.iter().any(|text| !text.is_empty()) || !tree.is_inline(id) {
+            extra.hint.clear();
         }
         extra.placeholder = text::shorten(&extra.placeholder, LONGEST_PLACEHOLDER).into_owned();
         let has_range =

@@ -217,7 +217,7 @@ impl Flow {
     fn append(&mut self, mut node: Node) {
         let tree = &mut self.out.tree;
         let Some(previous) = self.previous.filter(|&id| tree.role(id) == Role::Text) else {
-            node.flags &= Flags::PREFORMATTED;
+            node.flags &= Flags::OF_TEXT;
             (node.extra, node.value) = (None, Span::EMPTY);
             self.previous = Some(self.out.leaf(node));
             return;
@@ -237,7 +237,7 @@ impl Flow {
             tree.text.extend_from_within(added.clone());
         }
         tree.nodes[previous].name = Span::new(before.start..before.end + added.len());
-        tree.nodes[previous].flags |= node.flags & Flags::PREFORMATTED;
+        tree.nodes[previous].flags |= node.flags & Flags::OF_TEXT;
     }
 }
 

@@ -6,8 +6,11 @@ mod clean;
 mod code;
 mod fields;
 mod flow;
+mod grids;
+mod hidden;
 mod labels;
 mod lines;
+mod links;
 mod math;
 mod modal;
 mod names;
@@ -41,16 +44,21 @@ const RULES: &[fn(&mut Tree)] = &[
     structure::keep_list_numbers,
     labels::drop_repeated_labels,
     structure::drop_decoration,
+    hidden::group_hidden_runs,
     flow::join_text,
     // From here on, wrappers are gone and the depth is bounded.
     names::name_controls_by_content,
     names::drop_repeated_names,
+    links::drop_twin_picture_links,
     labels::drop_text_beside_its_field,
     lines::group_lines,
+    grids::order_by_indices,
     tables::place_spanned_cells,
     structure::drop_empty_blocks,
+    hidden::hide_whole_containers,
     code::divide_long_code,
     fields::keep_telling_details,
+    links::hint_from_addresses,
     modal::put_modal_first,
 ];
 
@@ -83,6 +91,7 @@ fn root_in_a_page(tree: &mut Tree) {
 /// A saved snapshot is distilled already, but its text is no more to be trusted than a page's.
 pub(crate) fn clean_stored(tree: &mut Tree) {
     clean::clean_text(tree);
+    secrets::mask_addresses(tree);
     for node in tree.nodes.iter_mut().filter(|node| node.role == Role::Text) {
         node.flags -= Flags::PREFORMATTED;
     }

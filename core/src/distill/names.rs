@@ -91,7 +91,7 @@ fn holds_structure(tree: &Tree, id: NodeId) -> bool {
         node.role.is_control()
             || tree.is_signpost(inner)
             || matches!(node.role, Role::Progress | Role::Meter)
-            || node.has(Flags::CLICKABLE | Flags::FOCUSABLE)
+            || node.has(Flags::CLICKABLE | Flags::FOCUSABLE | Flags::HIDDEN)
             || (tree.role(id) == Role::Clickable && bytes > LONGEST_CLICKABLE_NAME)
     })
 }

@@ -1,5 +1,8 @@
 //! Keeps passwords and other masked values out of every output.
 
+use std::borrow::Cow;
+
+use crate::address::mask_passwords;
 use crate::tree::{Flags, NodeId, Role, Tree};
 
 /// Stands for any secret, so that not even its length shows.
@@ -13,6 +16,7 @@ const MOST_SECRETS_SOUGHT: usize = 64;
 /// Chromium masks `type=password`, but sends a `-webkit-text-security` field's plain value, with
 /// bullets only in its child text.
 pub(crate) fn mask_secrets(tree: &mut Tree) {
+    mask_addresses(tree);
     let mut secrets = Vec::new();
     let mut holds_secret = Vec::new();
     let mut id = 0;
@@ -42,6 +46,22 @@ pub(crate) fn mask_secrets(tree: &mut Tree) {
     }
 }
 
+/// A page opened as `http://ann:pw@host` passes the password on to each of its relative links, and
+/// to its title if it has no other.
+pub(super) fn mask_addresses(tree: &mut Tree) {
+    for id in 0..tree.nodes.len() {
+        if tree.nodes[id].url.is_empty() {
+            continue;
+        }
+        if let Cow::Owned(url) = mask_passwords(tree.url(id)) {
+            tree.nodes[id].url = tree.store(&url);
+            if let Cow::Owned(name) = mask_passwords(tree.name(id)) {
+                tree.nodes[id].name = tree.store(&name);
+            }
+        }
+    }
+}
+
 fn is_secret(tree: &Tree, id: NodeId) -> bool {
     let node = &tree.nodes[id];
     if node.has(Flags::SECRET) {
@@ -50,7 +70,8 @@ fn is_secret(tree: &Tree, id: NodeId) -> bool {
     if node.value.is_empty() || !(node.role.takes_text() || node.has(Flags::EDITABLE)) {
         return false;
     }
-    let is_bullets = |text: &str| !text.is_empty() && text.chars().all(|c| "•◦■●\n".contains(c));
+    let is_bullets =
+        |text: &str| !text.trim().is_empty() && text.chars().all(|c| "•◦■●\n".contains(c));
     // The text lies a few wrappers down; the bound keeps nested fields linear.
     let shown = tree.descendants(id).take(16).find(|&inner| tree.role(inner) == Role::Text);
     is_bullets(tree.value(id)) || shown.is_some_and(|text| is_bullets(tree.name(text)))

@@ -91,6 +91,7 @@ pub(super) fn drop_empty_blocks(tree: &mut Tree) {
         let is_needless =
             matches!(role, Role::Group | Role::Figure | Role::Document | Role::Unknown)
                 && !says_something(tree, id)
+                && !tree.nodes[id].has(Flags::STATES)
                 && !tree.is_line(id)
                 && (tree.children(id).filter(|&child| has_content[child]).count() == 1
                     || is_heading_group(tree, id));
@@ -114,5 +115,6 @@ fn says_something(tree: &Tree, id: NodeId) -> bool {
     matches!(node.role.class(), Class::Control | Class::Landmark | Class::Phrase)
         || !node.name.is_empty()
         || (!node.value.is_empty() && node.role != Role::ListItem)
-        || node.has(ACTIONABLE | Flags::BUSY | Flags::DISABLED | Flags::BY_LABEL)
+        || node
+            .has(ACTIONABLE | Flags::BUSY | Flags::DISABLED | Flags::BY_LABEL | Flags::SCROLLABLE)
 }

@@ -8,6 +8,7 @@ const LARGEST_FOCUSABLE_TARGET: usize = 24;
 
 /// A wrapper with a listener, or a small one that takes focus, becomes a `clickable`. One with a
 /// name of its own becomes a group, or text when it is empty, so that the name is not lost with it.
+/// A pane that scrolls and the current step become groups too, to carry that state.
 pub(super) fn mark_targets(tree: &mut Tree) {
     for id in 1..tree.nodes.len() {
         let node = &tree.nodes[id];
@@ -17,8 +18,14 @@ pub(super) fn mark_targets(tree: &mut Tree) {
         if !is_bare || node.role == Role::RowGroup {
             continue;
         }
-        if node.has(Flags::CLICKABLE) || (node.has(Flags::FOCUSABLE) && is_small_target(tree, id)) {
+        if node.has(Flags::SCROLLABLE) && !node.has(Flags::CLICKABLE) {
+            tree.nodes[id].role = Role::Group;
+        } else if node.has(Flags::CLICKABLE)
+            || (node.has(Flags::FOCUSABLE) && is_small_target(tree, id))
+        {
             tree.nodes[id].role = Role::Clickable;
+        } else if node.has(Flags::CURRENT) {
+            tree.nodes[id].role = Role::Group;
         } else if node.role == Role::Generic && !node.name.is_empty() {
             keep_name(tree, id);
         } else if tree.is_leaf(id)

@@ -55,6 +55,7 @@ fn node(tree: &Tree, id: NodeId, depth: usize, style: Style, out: &mut String) {
     };
     let properties = [
         ("text", long_name),
+        ("/hint", node.hint()),
         ("/url", &url),
         ("/placeholder", node.placeholder()),
         ("/description", node.description()),
@@ -120,6 +121,10 @@ fn key(tree: &Tree, id: NodeId, name: &str) -> String {
             "mixed" => "checked=mixed",
             "collapsed" => "expanded=false",
             "focused" => "active",
+            // Playwright's `active` is the focus.
+            "active" => "class=active",
+            "ascending" => "sort=ascending",
+            "descending" => "sort=descending",
             state => state,
         };
         key.extend([" [", attribute, "]"]);
@@ -134,6 +139,9 @@ fn key(tree: &Tree, id: NodeId, name: &str) -> String {
     }
     if node.role == Role::Clickable {
         key.push_str(" [cursor=pointer]");
+    }
+    if node.total() != 0 {
+        let _ = write!(key, " [total={}]", node.total());
     }
     if node.hidden_tokens() != 0 {
         let _ = write!(key, " [tokens=~{}]", node.hidden_tokens());

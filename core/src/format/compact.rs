@@ -140,7 +140,14 @@ impl Writer<'_> {
     fn run(&mut self, parent: NodeId, first: NodeId, indent: usize) {
         let tree = self.tree;
         let mut follows_link = false;
+        let mut previous = None;
         for child in tree.siblings(first..tree.end(parent)) {
+            let control = self.sole_content(child);
+            if previous.replace(control).is_some_and(|earlier| self.repeats(earlier, control)) {
+                self.out.push(' ');
+                self.reference(control);
+                continue;
+            }
             // An item alone among longer ones keeps its dash.
             let is_in_menu = || {
                 let next = tree.next_siblings(child).next();
@@ -157,15 +164,20 @@ impl Writer<'_> {
         }
     }
 
-    /// The link that a node is, or that is all of an unnumbered list item.
-    fn lone_link(&self, id: NodeId) -> Option<NodeId> {
+    /// The one node in an unnumbered list item, or else the node itself.
+    fn sole_content(&self, id: NodeId) -> NodeId {
         let tree = self.tree;
         let is_plain_item = tree.role(id) == Role::ListItem
             && tree.end(id) == id + 2
             && tree.value(id).is_empty()
             && !self.has_head(id);
-        let link = if is_plain_item { id + 1 } else { id };
-        (tree.role(link) == Role::Link && tree.is_leaf(link)).then_some(link)
+        if is_plain_item { id + 1 } else { id }
+    }
+
+    /// The link that a node is, or that is all of an unnumbered list item.
+    fn lone_link(&self, id: NodeId) -> Option<NodeId> {
+        let link = self.sole_content(id);
+        (self.tree.role(link) == Role::Link && self.tree.is_leaf(link)).then_some(link)
     }
 
     fn item(&mut self, id: NodeId, indent: usize) {

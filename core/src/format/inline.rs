@@ -106,7 +106,32 @@ impl Writer<'_> {
     pub fn head(&mut self, id: NodeId) {
         self.out.push_str(self.tree.nodes[id].role_word());
         self.quoted(" ", self.tree.name(id));
+        let hint = self.tree.nodes[id].hint();
+        if !hint.is_empty() {
+            self.quoted(" ", hint);
+            self.out.push('?');
+        }
         self.details(id);
+    }
+
+    /// Whether a control differs from an earlier one only in its ref, and so can share its line.
+    pub fn repeats(&self, earlier: NodeId, id: NodeId) -> bool {
+        let tree = self.tree;
+        let is_plain = |id: NodeId| {
+            let node = &tree.nodes[id];
+            tree.is_leaf(id)
+                && node.flags & (Flags::STATES | Flags::SHOWS_REF) == Flags::SHOWS_REF
+                && (node.value.is_empty() && node.url.is_empty())
+                && (node.description().is_empty() && node.placeholder().is_empty())
+                && bounds(node) == (None, None)
+        };
+        tree.role(id) == tree.role(earlier)
+            && tree.role(id).is_control()
+            && tree.role(id) != Role::Link
+            && tree.name(id) == tree.name(earlier)
+            && tree.nodes[id].hint() == tree.nodes[earlier].hint()
+            && is_plain(id)
+            && is_plain(earlier)
     }
 
     /// All of [`Writer::head`] after the name.
@@ -129,6 +154,10 @@ impl Writer<'_> {
                 (None, Some(max)) => write!(self.out, " max {max}"),
                 (None, None) => Ok(()),
             };
+            if extra.total != 0 {
+                let unit = if node.role.is_table() { "rows" } else { "items" };
+                let _ = write!(self.out, " {} {unit} in all", extra.total);
+            }
             self.quoted(" placeholder ", &extra.placeholder);
             self.quoted(" says ", &extra.description);
         }
@@ -152,7 +181,13 @@ impl Writer<'_> {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         match node.role {
             Role::Text => self.text(tree.name(id)),
-            Role::Link if node.value.is_empty() && node.has(Flags::SHOWS_REF) => self.link(id),
+            Role::Link
+                if node.value.is_empty()
+                    && node.has(Flags::SHOWS_REF)
+                    && node.hint().is_empty() =>
+            {
+                self.link(id)
+            }
             Role::Image if !node.has(Flags::SHOWS_REF) && node.description().is_empty() => {
                 self.out.push_str("![");
                 self.text_escaped_at(tree.name(id), None);
@@ -229,6 +264,11 @@ impl Writer<'_> {
         let is_line = tree.is_line(id);
         let mut previous: Option<NodeId> = None;
         for child in tree.children(id) {
+            if previous.is_some_and(|previous| self.repeats(previous, child)) {
+                self.gap();
+                self.reference(child);
+                continue;
+            }
             match previous {
                 Some(previous) if is_line => self.between_inlines(previous, child),
                 Some(_) => self.between_blocks(),
@@ -267,22 +307,32 @@ impl Writer<'_> {
 
     fn between_inlines(&mut self, previous: NodeId, next: NodeId) {
         let tree = self.tree;
-        let flows = |id: NodeId| matches!(tree.role(id), Role::Text | Role::Link);
+        let flows = |id: NodeId| {
+            matches!(tree.role(id), Role::Text | Role::Link) && tree.nodes[id].hint().is_empty()
+        };
         let following = if tree.role(next) == Role::Text { tree.name(next) } else { "" };
         match tree.role(previous) {
             Role::Text if flows(next) => {}
+            Role::Link if !flows(previous) => self.after_control(following),
             Role::Link if following.starts_with(['{', '<']) => self.out.push('\\'),
             Role::Link if tree.role(next) == Role::Text => {}
             // Footnote marks follow each other closely.
             Role::Link if tree.role(next) == Role::Link && tree.name(next).starts_with('[') => {}
-            _ => {
-                if !flows(previous) && reads_as_detail(following) {
-                    self.out.push(';');
-                }
-                if !following.starts_with([' ', '\n', '.', ',', ';', ')']) {
-                    self.gap();
-                }
-            }
+            _ if flows(previous) => self.gap_before(following),
+            _ => self.after_control(following),
+        }
+    }
+
+    fn after_control(&mut self, following: &str) {
+        if reads_as_detail(following) {
+            self.out.push(';');
+        }
+        self.gap_before(following);
+    }
+
+    fn gap_before(&mut self, following: &str) {
+        if !following.starts_with([' ', '\n', '.', ',', ';', ')']) {
+            self.gap();
         }
     }
 

@@ -94,10 +94,13 @@ impl Style<'_> {
         }
     }
 
-    /// The address to print for a node: always the page's, and a link's when it has no name.
+    /// The address to print for a node: always the page's, and a link's when nothing else says what it is.
     fn url(self, tree: &Tree, id: NodeId) -> Option<Cow<'_, str>> {
         let node = &tree.nodes[id];
-        let is_nameless = node.role == Role::Link && node.name.is_empty() && tree.is_leaf(id);
+        let is_nameless = node.role == Role::Link
+            && node.name.is_empty()
+            && node.hint().is_empty()
+            && tree.is_leaf(id);
         match node.role {
             _ if node.url.is_empty() => None,
             Role::Page => Some(url::shown(tree.url(id), "", self.urls)),
@@ -132,11 +135,13 @@ fn fields<'a>(
     };
     let fields = [
         ("name", text(tree.name(id))),
+        ("hint", text(node.hint())),
         ("ref", reference.map(|reference| Field::Text(reference.into()))),
         ("level", number(if node.role == Role::Heading { node.level.into() } else { 0 })),
         (value_key, text(tree.value(id))),
         ("min", min.map(|min| Field::Number(min.to_string()))),
         ("max", max.map(|max| Field::Number(max.to_string()))),
+        ("total", number(node.total())),
         ("placeholder", text(node.placeholder())),
         ("description", text(node.description())),
         ("url", style.url(tree, id).map(Field::Text)),

@@ -20,9 +20,10 @@ pub(super) fn flag(name: &str, value: &str) -> Flags {
         ("modal", "true") => Flags::MODAL,
         ("busy", "true" | "1") => Flags::BUSY,
         ("multiselectable", "true") => Flags::MULTISELECT,
-        ("invalid" | "editable", "" | "false") => Flags::empty(),
+        ("invalid" | "editable" | "hasPopup", "" | "false") => Flags::empty(),
         ("invalid", _) => Flags::INVALID,
         ("editable", _) => Flags::EDITABLE,
+        ("hasPopup", _) => Flags::HAS_POPUP,
         ("labelledby", _) => Flags::LABELLED,
         _ => Flags::empty(),
     }

@@ -102,10 +102,7 @@ impl Observer {
         let (output, budget) = self.output();
         let view = match view::whole_within(&latest.page, output, budget)? {
             Some(view) => view,
-            None => {
-                let max_tokens = Some(budget.min(view::OUTLINE_BUDGET));
-                view::outline(&latest.page, Output { max_tokens, ..output })?
-            }
+            None => view::first_view(&latest.page, output, budget)?,
         };
         self.shown = Some(latest);
         Ok(view)
@@ -145,7 +142,7 @@ impl Observer {
 
 fn is_smaller_than_page(diff: &View, page: &Page, output: Output) -> Result<bool> {
     // A token is at least a byte, so this spares a large page from being printed or counted.
-    if page.sizes().tokens(page.tree.subtree(0)) > 4 * diff.text().len() {
+    if page.folded().sizes().tokens(page.folded().tree.subtree(0)) > 4 * diff.text().len() {
         return Ok(true);
     }
     Ok(view::whole_within(page, output, diff.tokens()?)?.is_none())

@@ -47,7 +47,7 @@ impl Tree {
             | Flags::PREFORMATTED
             | Flags::SPANNED
             | Flags::SHOWS_REF;
-        let flags = u64::from((node.flags & shown).bits());
+        let flags = (node.flags & shown).bits();
         let mut hash = hash_number(node.role as u64 | u64::from(node.level) << 8, flags);
         let shows_url =
             detail.urls || node.role == Role::Page || (node.name.is_empty() && self.is_leaf(id));
@@ -61,9 +61,12 @@ impl Tree {
             };
         }
         if let Some(extra) = &node.extra {
-            let texts = [&extra.description, &extra.placeholder, &extra.role_name];
+            let texts = [&extra.description, &extra.placeholder, &extra.role_name, &extra.hint];
             for (slot, text) in texts.into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
                 hash = hash_text(hash_number(hash, slot as u64), text);
+            }
+            if extra.total != 0 {
+                hash = hash_number(hash, extra.total.into());
             }
             if let Some((min, max)) = extra.range {
                 hash = hash_number(hash, u64::from(min.to_bits()) << 32 | u64::from(max.to_bits()));
@@ -124,7 +127,7 @@ impl Sizes {
             total += 16 * markup
                 + weigh(tree.name(id))
                 + weigh(tree.value(id))
-                + weigh(node.description());
+                + node.extra.as_ref().map_or(0, |it| weigh(&it.description) + weigh(&it.hint));
         }
         before.push(total);
         Self { before }

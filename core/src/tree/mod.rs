@@ -4,6 +4,7 @@
 
 mod copy;
 mod edit;
+mod fold;
 mod measure;
 mod node;
 mod role;

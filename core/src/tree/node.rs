@@ -33,7 +33,7 @@ impl Span {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Flags: u32 {
+    pub(crate) struct Flags: u64 {
         const CHECKED = 1;
         /// Partly checked or partly pressed.
         const MIXED = 1 << 1;
@@ -80,10 +80,27 @@ bitflags::bitflags! {
         const CONTEXT = 1 << 27;
         /// Preformatted text that goes on from the block before it, after one line break.
         const CONTINUES = 1 << 28;
+
+        /// A container whose content a person cannot see yet, such as a closed drawer.
+        const HIDDEN = 1 << 32;
+        const HAS_POPUP = 1 << 33;
+        const ASCENDING = 1 << 34;
+        const DESCENDING = 1 << 35;
+        /// A class name says that this is switched on, or is the one in use.
+        const ACTIVE = 1 << 36;
+        const DRAGGABLE = 1 << 37;
+        const SCROLLABLE = 1 << 38;
+
+        /// At least partly in the viewport. On the root: the input says what is.
+        const ON_SCREEN = 1 << 40;
+        /// Text that a class name marks as an error, a success or the like.
+        const MESSAGE = 1 << 41;
+        /// A link with no text in it.
+        const PICTURE = 1 << 42;
     }
 }
 
-const STATE_WORDS: [(Flags, &str); 16] = [
+const STATE_WORDS: [(Flags, &str); 23] = [
     (Flags::CHECKED, "checked"),
     (Flags::MIXED, "mixed"),
     (Flags::PRESSED, "pressed"),
@@ -99,12 +116,29 @@ const STATE_WORDS: [(Flags, &str); 16] = [
     (Flags::CURRENT, "current"),
     (Flags::MULTISELECT, "multiselectable"),
     (Flags::UNREADABLE, "unreadable"),
+    (Flags::ACTIVE, "active"),
+    (Flags::HAS_POPUP, "haspopup"),
+    (Flags::ASCENDING, "ascending"),
+    (Flags::DESCENDING, "descending"),
+    (Flags::DRAGGABLE, "draggable"),
+    (Flags::SCROLLABLE, "scrollable"),
+    (Flags::HIDDEN, "hidden"),
     (Flags::FOCUSED, "focused"),
 ];
 
 impl Flags {
     /// The flags that are printed.
-    pub const STATES: Self = Self::from_bits_retain((1 << STATE_WORDS.len()) - 1);
+    pub const STATES: Self = {
+        let (mut states, mut next) = (Self::empty(), 0);
+        while next < STATE_WORDS.len() {
+            states = states.union(STATE_WORDS[next].0);
+            next += 1;
+        }
+        states
+    };
+
+    /// What a text keeps when it is joined to another, or cut.
+    pub const OF_TEXT: Self = Self::PREFORMATTED.union(Self::ON_SCREEN).union(Self::MESSAGE);
 
     pub fn state_words(self) -> impl Iterator<Item = &'static str> {
         let words = if self.intersects(Self::STATES) { &STATE_WORDS[..] } else { &[] };
@@ -141,6 +175,8 @@ pub(crate) struct Node {
 pub(crate) struct Extra {
     pub description: String,
     pub placeholder: String,
+    /// A guess at what a control without a name is for.
+    pub hint: String,
     /// The input's word for a [`Role::Unknown`].
     pub role_name: String,
     /// See [`RefStyle::Upstream`](super::RefStyle::Upstream).
@@ -150,6 +186,11 @@ pub(crate) struct Extra {
     /// A cell's `colspan` and `rowspan`; 0 means 1.
     pub column_span: u16,
     pub row_span: u16,
+    /// A cell's `aria-colindex` and a row's `aria-rowindex`, or 0.
+    pub column_index: u32,
+    pub row_index: u32,
+    /// How many rows or items there are, when the page holds only some of them. Otherwise 0.
+    pub total: u32,
     /// x, y, width and height in CSS pixels, within the node's own document.
     pub bounds: Option<[f32; 4]>,
     /// In an outline or a view cut by depth: the estimated tokens behind this entry.
@@ -182,6 +223,14 @@ impl Node {
 
     pub fn placeholder(&self) -> &str {
         self.extra.as_ref().map_or("", |extra| &extra.placeholder)
+    }
+
+    pub fn hint(&self) -> &str {
+        self.extra.as_ref().map_or("", |extra| &extra.hint)
+    }
+
+    pub fn total(&self) -> u32 {
+        self.extra.as_ref().map_or(0, |extra| extra.total)
     }
 
     pub fn hidden_tokens(&self) -> u32 {

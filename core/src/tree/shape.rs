@@ -59,6 +59,24 @@ impl Tree {
         self.is_leaf(id) || self.is_select(id) || self.is_line(id) || self.is_flat_row(id)
     }
 
+    /// Whether the node is, or lies in, something that a person cannot see yet.
+    pub fn is_hidden(&self, id: NodeId) -> bool {
+        std::iter::once(id).chain(self.ancestors(id)).any(|it| self.nodes[it].has(Flags::HIDDEN))
+    }
+
+    /// Whether the input says what is in the viewport, and what a person cannot see.
+    pub fn knows_screen(&self) -> bool {
+        self.nodes[0].has(Flags::ON_SCREEN)
+    }
+
+    /// A heading that is only a link. It prints the link's ref, which also opens its section.
+    pub fn is_link_heading(&self, id: NodeId) -> bool {
+        self.role(id) == Role::Heading
+            && self.end(id) == id + 2
+            && self.role(id + 1) == Role::Link
+            && !self.nodes[id].has(Flags::CLICKABLE)
+    }
+
     /// The heading and all that it governs among its siblings.
     pub fn section(&self, heading: NodeId) -> Range<NodeId> {
         let outranks = |id: NodeId| {

@@ -19,7 +19,8 @@ pub(super) struct Flat {
 /// What a node contributes, in order, each after a space.
 fn fields(tree: &Tree, id: NodeId) -> [&str; 4] {
     let node = &tree.nodes[id];
-    [tree.name(id), tree.value(id), node.description(), node.placeholder()]
+    let prompt = if node.placeholder().is_empty() { node.hint() } else { node.placeholder() };
+    [tree.name(id), tree.value(id), node.description(), prompt]
 }
 
 impl Flat {

@@ -20,7 +20,7 @@ pub(super) fn select(tree: &Tree) -> Tree {
     let mut twins: HashMap<(Role, &str), (NodeId, bool), RandomState> = HashMap::default();
     for id in 0..tree.nodes.len() {
         kept_before.push(kept);
-        kept += u32::from(is_target(tree, id) || is_notice(tree.role(id)));
+        kept += u32::from(is_target(tree, id) || is_notice(tree, id));
         if is_target(tree, id) {
             let (first, differs) =
                 twins.entry((tree.role(id), tree.name(id))).or_insert((id, false));
@@ -45,12 +45,17 @@ pub(super) fn select(tree: &Tree) -> Tree {
 
 fn is_target(tree: &Tree, id: NodeId) -> bool {
     let node = &tree.nodes[id];
-    let is_actionable = node.role.is_control() || node.has(Flags::CLICKABLE | Flags::FOCUSABLE);
+    let is_actionable =
+        node.role.is_control() || node.has(Flags::CLICKABLE | Flags::FOCUSABLE | Flags::SCROLLABLE);
     is_actionable && node.has(Flags::SHOWS_REF) && node.role != Role::Page
 }
 
-fn is_notice(role: Role) -> bool {
-    role.is_message() || role.is_dialog() || matches!(role, Role::Frame | Role::Video | Role::Audio)
+fn is_notice(tree: &Tree, id: NodeId) -> bool {
+    let role = tree.role(id);
+    role.is_message()
+        || role.is_dialog()
+        || matches!(role, Role::Frame | Role::Video | Role::Audio)
+        || tree.nodes[id].has(Flags::HIDDEN)
 }
 
 struct Selection<'a> {
@@ -86,6 +91,7 @@ impl Selection<'_> {
         let is_shown = self.keeps_any(tree.subtree(id))
             && (node.role.class() == Class::Landmark
                 || !node.name.is_empty()
+                || node.has(Flags::HIDDEN)
                 || is_target(tree, id));
         if is_shown || node.role.is_item() {
             self.passed = None;
@@ -129,7 +135,7 @@ impl Selection<'_> {
                 self.write_context(last, CONTEXT);
             }
         }
-        if is_target(tree, id) || is_notice(tree.role(id)) || tree.is_leaf(id) {
+        if is_target(tree, id) || is_notice(tree, id) || tree.is_leaf(id) {
             return self.out.copy(tree, id);
         }
         if is_ambiguous {
@@ -138,7 +144,8 @@ impl Selection<'_> {
         let mut room = if is_ambiguous { 2 * CONTEXT } else { 0 };
         let mut inner = id + 1;
         while inner < tree.end(id) {
-            if is_target(tree, inner) || tree.role(inner).is_message() {
+            let is_folded = tree.nodes[inner].has(Flags::HIDDEN) && tree.is_leaf(inner);
+            if is_target(tree, inner) || tree.role(inner).is_message() || is_folded {
                 self.out.copy(tree, inner);
                 inner = tree.end(inner);
                 continue;

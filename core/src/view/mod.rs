@@ -4,11 +4,13 @@ mod budget;
 mod cursor;
 mod diff;
 pub(crate) mod find;
+mod first;
 mod flat;
 mod interactive;
 mod outline;
 mod render;
 mod rows;
+mod screen;
 mod slice;
 
 use std::fmt;
@@ -20,8 +22,10 @@ pub use diff::{Change, ChangeKind};
 pub(crate) use diff::{diff, diff_observed};
 pub use find::Match;
 pub(crate) use find::find;
-pub(crate) use outline::{OUTLINE_BUDGET, outline};
+pub(crate) use first::first_view;
+pub(crate) use outline::outline;
 pub(crate) use render::{render, whole_within};
+pub(crate) use screen::screen;
 
 use crate::error::Result;
 use crate::format::Style;

@@ -1,7 +1,10 @@
 //! A table of contents: the entries that matter most, as many as the budget holds.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::fast::RandomState;
 
 use super::budget::{last_fitting, reserve, too_small};
 use super::render::SIZE_LEGEND;
@@ -15,12 +18,12 @@ use crate::text;
 use crate::tokens::count_tokens;
 use crate::tree::{Builder, Class, Flags, Node, NodeId, Role, Tree, hash_text};
 
-pub(crate) const OUTLINE_BUDGET: usize = 1000;
+pub(super) const OUTLINE_BUDGET: usize = 1000;
 
 const LABEL: usize = 60;
-const MESSAGE: usize = 160;
+pub(super) const MESSAGE: usize = 160;
 /// About what one entry costs.
-const ENTRY_TOKENS: usize = 11;
+pub(super) const ENTRY_TOKENS: usize = 11;
 /// This many controls of an open dialog come before the page behind it.
 const DIALOG_CONTROLS: usize = 8;
 
@@ -38,27 +41,27 @@ enum Tier {
     Menus,
     Fields,
     Buttons,
-    Links,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+pub(super) struct Entry {
     tier: Tier,
     is_aside: bool,
-    target: Target,
+    pub target: Target,
 }
 
 impl Entry {
-    fn id(self) -> NodeId {
+    pub fn id(self) -> NodeId {
         let (Target::Node(id) | Target::Part(id)) = self.target;
         id
     }
 }
 
 pub(crate) fn outline(page: &Page, output: Output) -> Result<View> {
+    let page = page.folded();
     let budget = output.max_tokens.unwrap_or(OUTLINE_BUDGET);
     let entries = ranked_entries(page);
-    let fingerprint = hash_text(page.fingerprint(), "outline");
+    let fingerprint = fingerprint(page);
     let from = match output.cursor {
         Some(cursor) => cursor::read(cursor, fingerprint, |at| at.node < entries.len())?.node,
         None => 0,
@@ -91,7 +94,13 @@ pub(crate) fn outline(page: &Page, output: Output) -> Result<View> {
     Ok(View::new(ViewKind::Outline, text(to), cursor_at(to), output.encoding))
 }
 
-fn ranked_entries(page: &Page) -> Vec<Entry> {
+/// What an outline's cursors are tied to.
+pub(super) fn fingerprint(page: &Page) -> u64 {
+    hash_text(page.fingerprint(), "outline")
+}
+
+/// Links are left to the sections that hold them, and of equal controls only the first is listed.
+pub(super) fn ranked_entries(page: &Page) -> Vec<Entry> {
     let tree = &page.tree;
     let aside = asides(tree);
     let ranks = heading_ranks(tree, &aside);
@@ -99,6 +108,7 @@ fn ranked_entries(page: &Page) -> Vec<Entry> {
     let mut has_search = false;
     let (mut dialog, mut dialog_controls) = (0..0, 0);
     let mut inside_entry = 0;
+    let mut listed: HashSet<_, RandomState> = HashSet::default();
     for (id, node) in tree.nodes.iter().enumerate().skip(1) {
         if id < inside_entry {
             continue;
@@ -106,7 +116,7 @@ fn ranked_entries(page: &Page) -> Vec<Entry> {
         let is_aside = aside[id];
         let is_top = || page.place(id) == 0;
         let is_in_main = || tree.role(page.place(id)) == Role::Main;
-        if node.part_number() != 0 {
+        if node.part_number() != 0 && (is_top() || reads_as_words(tree, id)) {
             let tier = match is_aside {
                 _ if is_top() => Tier::Top,
                 true => Tier::Menus,
@@ -117,6 +127,8 @@ fn ranked_entries(page: &Page) -> Vec<Entry> {
         }
         let tier = match node.role {
             _ if node.ref_number == 0 => continue,
+            _ if node.has(Flags::HIDDEN) && node.name.is_empty() => continue,
+            _ if node.has(Flags::HIDDEN) => Tier::Menus,
             role if role.is_dialog() => {
                 (dialog, dialog_controls) = (tree.subtree(id), 0);
                 Tier::Urgent
@@ -150,11 +162,14 @@ fn ranked_entries(page: &Page) -> Vec<Entry> {
                 has_search = true;
                 Tier::Search
             }
+            Role::Link | Role::Option => continue,
             role if role.is_field() => Tier::Fields,
-            Role::Link => Tier::Links,
-            role if role.is_control() => Tier::Buttons,
+            role if role.is_control() && !is_aside && is_told(tree, id) => Tier::Buttons,
             _ => continue,
         };
+        if tier >= Tier::Fields && !listed.insert((node.role, tree.name(id), node.hint())) {
+            continue;
+        }
         if node.role.is_message() && tree.is_line(id) && tree.descendants(id).len() == 1 {
             inside_entry = tree.end(id);
         }
@@ -170,6 +185,17 @@ fn ranked_entries(page: &Page) -> Vec<Entry> {
         (entry.tier, entry.is_aside, rank, Reverse(size))
     });
     entries
+}
+
+/// A part is listed by its opening words, and a run of numbers tells nothing of what it holds.
+fn reads_as_words(tree: &Tree, first: NodeId) -> bool {
+    let opening = tree.words(tree.part(first), LABEL);
+    let count = |is: fn(char) -> bool| opening.chars().filter(|&c| is(c)).count();
+    count(char::is_alphabetic) > 2 * count(char::is_numeric)
+}
+
+fn is_told(tree: &Tree, id: NodeId) -> bool {
+    tree.name(id).contains(char::is_alphabetic) || !tree.nodes[id].hint().is_empty()
 }
 
 fn fills_its_landmark(page: &Page, id: NodeId) -> bool {
@@ -212,19 +238,28 @@ fn is_search_box(tree: &Tree, id: NodeId) -> bool {
         || tree.ancestors(id).any(|outer| tree.role(outer) == Role::Search)
 }
 
-/// The entries in document order, each inside the listed containers that hold it.
 fn build(page: &Page, entries: &[Entry], is_first: bool) -> Tree {
+    let mut out = if is_first { open_page(page) } else { Builder::view(&page.tree, Role::Results) };
+    if is_first {
+        out.text(Role::Notice, &format!("Outline; {SIZE_LEGEND}"));
+    }
+    write_entries(page, entries, &mut out);
+    out.finish()
+}
+
+/// Starts a view with the page's own line and size.
+pub(super) fn open_page(page: &Page) -> Builder {
+    let mut out = Builder::default();
+    out.tree.ref_style = page.tree.ref_style;
+    let root = out.entry(&page.tree, 0, 2 * LABEL);
+    out.open(root.hiding(page.sizes().tokens(page.tree.subtree(0))));
+    out
+}
+
+/// The entries in document order, each inside the listed containers that hold it.
+pub(super) fn write_entries(page: &Page, entries: &[Entry], out: &mut Builder) {
     let tree = &page.tree;
     let size = |range: Range<NodeId>| page.sizes().tokens(range);
-    let mut out = Builder::default();
-    out.tree.ref_style = tree.ref_style;
-    if is_first {
-        let root = out.entry(tree, 0, 2 * LABEL);
-        out.open(root.hiding(size(tree.subtree(0))));
-        out.text(Role::Notice, &format!("Outline; {SIZE_LEGEND}"));
-    } else {
-        out.open(Node::new(Role::Results));
-    }
     let mut entries = entries.to_vec();
     entries.sort_by_key(|entry| (entry.id(), matches!(entry.target, Target::Node(_))));
     let mut ends = Vec::new();
@@ -244,6 +279,12 @@ fn build(page: &Page, entries: &[Entry], is_first: bool) -> Tree {
             let node = out.adopt_as(tree, id, &tree.words(extent, MESSAGE), "");
             out.open(Node { flags: node.flags | Flags::SHOWS_REF, ..node });
             ends.push(tree.end(id));
+        } else if tree.is_link_heading(id) {
+            let heading = out.adopt_as(tree, id, "", "");
+            out.open(heading.hiding(size(extent)));
+            let link = out.entry(tree, id + 1, LABEL);
+            out.leaf(link);
+            out.close();
         } else {
             let node = out.entry(tree, id, LABEL);
             let node = if extent.len() > 1 { node.hiding(size(extent)) } else { node };
@@ -255,5 +296,4 @@ fn build(page: &Page, entries: &[Entry], is_first: bool) -> Tree {
             }
         }
     }
-    out.finish()
 }

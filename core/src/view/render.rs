@@ -15,24 +15,24 @@ pub(super) const SIZE_LEGEND: &str = "~N is an estimate of the tokens that a ref
 const FOLDED_LABEL: usize = 60;
 
 pub(crate) fn render(page: &Page, options: &RenderOptions) -> Result<View> {
-    let mut tree = Cow::Borrowed(&page.tree);
-    if let Some(reference) = &options.reference {
-        let target = page.look_up(reference)?;
-        if !matches!(target, Target::Node(0)) {
-            tree = Cow::Owned(scoped(page, target));
-        }
-    }
+    let target = options.reference.as_deref().map(|it| page.look_up(it)).transpose()?;
+    let whole = if options.hidden { page } else { page.folded() };
+    let mut tree = match target {
+        None | Some(Target::Node(0)) => Cow::Borrowed(&whole.tree),
+        Some(target) => Cow::Owned(opened(page, target, options.hidden)),
+    };
     if options.interactive {
         tree = Cow::Owned(interactive::select(&tree));
     }
     if let Some(depth) = options.depth {
         tree = Cow::Owned(shallow(&tree, depth));
     }
-    Ok(budget::fit(ViewKind::Snapshot, page, &tree, options.output(&options.cursor))?.view)
+    Ok(budget::fit(ViewKind::Snapshot, whole, &tree, options.output(&options.cursor))?.view)
 }
 
 /// The whole page, if it fits.
 pub(crate) fn whole_within(page: &Page, output: Output, budget: usize) -> Result<Option<View>> {
+    let page = page.folded();
     // No estimate is off by this much, and a large page need not be printed to be refused.
     if page.sizes().tokens(page.tree.subtree(0)) / 8 > budget {
         return Ok(None);
@@ -41,6 +41,23 @@ pub(crate) fn whole_within(page: &Page, output: Output, budget: usize) -> Result
     Ok(output
         .fits(&text, budget)?
         .then(|| View::new(ViewKind::Snapshot, text, None, output.encoding)))
+}
+
+/// What lies behind a ref. A hidden container, or a long select, unfolds when it is named itself.
+fn opened(page: &Page, target: Target, shows_hidden: bool) -> Tree {
+    let source = &page.tree;
+    let (target, is_unfolded) = match target {
+        Target::Node(id) if source.is_link_heading(source.parent(id)) => {
+            (Target::Node(source.parent(id)), false)
+        }
+        Target::Node(id) => (target, source.is_hidden(id) || source.is_select(id)),
+        Target::Part(_) => (target, false),
+    };
+    let tree = scoped(page, target);
+    if shows_hidden || is_unfolded {
+        return tree;
+    }
+    tree.folded(source.knows_screen()).unwrap_or(tree)
 }
 
 fn scoped(page: &Page, target: Target) -> Tree {
@@ -57,7 +74,7 @@ fn scoped(page: &Page, target: Target) -> Tree {
     }
     let first = out.tree.nodes.len();
     tree.siblings(extent).for_each(|id| out.copy(tree, id));
-    if matches!(target, Target::Node(_)) {
+    if matches!(target, Target::Node(id) if !tree.is_link_heading(id)) {
         out.tree.nodes[first].flags |= Flags::SHOWS_REF;
     }
     out.finish()

@@ -103,9 +103,10 @@ fn page_text_cannot_pass_for_structure() {
 fn an_address_cannot_forge_anything_and_resolves_whole() {
     let url = format!("https://a.example/(e9)>\\n?cursor=1&{}", "x".repeat(2000));
     let page = page(&format!("link url=\"{url}\""));
-    let text = whole(&page);
+    assert_eq!(whole(&page), "page (e1)\nlink \"(e9\\)>\"? (e2)");
+    let text = page.render(&RenderOptions::default().urls(true)).unwrap().into_text();
     assert!(
-        text.contains("[](e2)<https://a.example/(e9\\)%3E%0A?cursor\\=1&xx") && text.len() < 200,
+        text.contains("(e2) <https://a.example/(e9\\)%3E%0A?cursor\\=1&xx") && text.len() < 600,
         "{text}"
     );
     assert_eq!(page.resolve("e2").unwrap().url.unwrap(), url.replace("\\n", "\n"));

@@ -31,13 +31,13 @@ fn main_content_and_urgent_controls_win_over_menus() {
 }
 
 #[test]
-fn a_larger_budget_adds_headings_then_fields_then_buttons_then_links() {
+fn a_larger_budget_adds_headings_then_fields_then_buttons() {
     let page = handbook();
     let first_budget = |label: &str| {
         (200..3000).step_by(40).find(|&budget| outline(&page, budget).contains(label))
     };
-    let budgets = ["Detail 3", "Fine print 3", "Answer 3", "Check 3", "Source 3"]
-        .map(|it| first_budget(it).unwrap());
+    let budgets =
+        ["Detail 3", "Fine print 3", "Answer 3", "Check 3"].map(|it| first_budget(it).unwrap());
     assert!(budgets.is_sorted_by(|one, next| one < next), "{budgets:?}");
 }
 
@@ -83,5 +83,25 @@ fn the_cursor_gives_the_entries_that_were_left_out() {
         let Some(cursor) = view.cursor() else { break };
         options = options.cursor(cursor);
     }
-    assert!((0..30).all(|n| all.matches(&format!("[Go {n}]")).count() == 1), "{all}");
+    assert!((0..30).all(|n| all.matches(&format!("\"Menu {n}\"")).count() == 1), "{all}");
+}
+
+#[test]
+fn an_outline_ends_with_its_useful_entries() {
+    let rows = lines(600, |n| {
+        format!(
+            " row\n  cell\n   \"{n} 4711 0815 1024 2048\"\n  cell\n   link \"Open\"\n   button \"Remove\""
+        )
+    });
+    let text = outline(&page(&format!("heading \"Records\" level=1\ntable\n{rows}")), 1000);
+    assert_eq!(text.matches("Remove").count(), 1, "{text}");
+    assert!(!text.contains("part") && !text.contains("Open") && tokens(&text) < 80, "{text}");
+}
+
+#[test]
+fn a_heading_that_is_a_link_is_listed_and_opened_by_the_links_ref() {
+    let page = page(&format!("heading level=2\n link \"Storm\"\n{}", paragraph("Roads closed")));
+    assert!(outline(&page, 100).contains("## [Storm](e2) ~"), "{}", outline(&page, 100));
+    let section = page.render(&RenderOptions::default().reference("e2")).unwrap();
+    assert_eq!(section.text(), "## [Storm](e2)\nRoads closed");
 }

@@ -250,9 +250,9 @@ fn a_control_says_its_name_and_its_content_once() {
     let expected = r#"Read [the guide](e2) first.
 button "Close" (e3)
 button "Basket" (e4) says "3 items"
-## [News](e6) (e5)
-link (e7)
- ### Storm (e8)
+## [News](e5)
+link (e6)
+ ### Storm (e7)
  Roads closed"#;
     assert_eq!(text, expected);
 }

@@ -26,6 +26,7 @@ pub(crate) fn diff_observed(old: &Page, new: &Page, output: Output) -> Result<Vi
 }
 
 fn compare(old: &Page, new: &Page, detail: Detail, output: Output) -> Result<View> {
+    let (old, new) = (old.folded(), new.folded());
     let edits = matching::edits(&old.tree, &new.tree, detail);
     let (tree, changes) = report::report(old, new, &edits, detail);
     if changes.is_empty() {

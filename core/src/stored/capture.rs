@@ -4,10 +4,10 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::entry::{self, Entry};
 use crate::distill::mask_secrets;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
-use crate::saved::{self, Entry};
 use crate::tree::{Builder, Document, Flags, Role, Tree};
 
 const VERSION: u64 = 1;
@@ -45,7 +45,7 @@ struct StoredDocument {
     load_id: String,
 }
 
-pub(super) fn write(mut tree: Tree) -> Vec<u8> {
+pub(crate) fn write(mut tree: Tree) -> Vec<u8> {
     mask_secrets(&mut tree);
     let documents = std::mem::take(&mut tree.documents).into_iter();
     let file = File {
@@ -54,7 +54,7 @@ pub(super) fn write(mut tree: Tree) -> Vec<u8> {
         documents: documents
             .map(|Document { frame_id, load_id }| StoredDocument { frame_id, load_id })
             .collect(),
-        tree: (0..tree.nodes.len()).map(|id| saved::entry(&tree, id)).collect(),
+        tree: (0..tree.nodes.len()).map(|id| entry::entry(&tree, id)).collect(),
     };
     serde_json::to_vec(&file).expect("strings and numbers always serialise")
 }
@@ -91,7 +91,7 @@ fn build(entries: Vec<Entry<'_>>, limits: &Limits) -> Result<Tree> {
         while builder.depth() > entry.depth {
             builder.close();
         }
-        let mut node = saved::node(entry, &mut builder.tree);
+        let mut node = entry::node(entry, &mut builder.tree);
         // Refs are for distilling to give.
         node.flags -= Flags::SHOWS_REF | Flags::BY_LABEL | Flags::SPANNED;
         node.ref_number = 0;
