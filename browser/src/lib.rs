@@ -5,6 +5,7 @@ mod act;
 mod browser;
 mod cdp;
 mod error;
+mod files;
 mod guard;
 mod launch;
 mod link;
@@ -21,6 +22,8 @@ mod world;
 pub use act::{ClickOptions, Direction, MouseButton};
 pub use browser::Browser;
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use files::replace_file;
 pub use navigate::History;
 pub use options::BrowserOptions;
 pub use tab::Tab;

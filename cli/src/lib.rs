@@ -3,6 +3,7 @@
 mod capture;
 mod count;
 mod launch;
+mod live;
 mod mcp;
 mod print;
 mod proxy;

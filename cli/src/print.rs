@@ -1,6 +1,7 @@
-//! Standard output and standard error, without panics.
+//! Where results and messages go, without panics.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -11,6 +12,12 @@ pub(crate) fn result(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
+}
+
+/// Writes a result to a file. A failure leaves the old file whole.
+pub(crate) fn to_file(path: &Path, content: &[u8]) -> Result<()> {
+    axsnap_browser::replace_file(path, content)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Prints a line on standard error.

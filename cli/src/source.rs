@@ -9,7 +9,7 @@ use axsnap::{Limits, Snapshot};
 use clap::Args;
 
 use crate::launch::Launch;
-use crate::{capture, print};
+use crate::{live, print};
 
 /// How sources are read.
 #[derive(Args)]
@@ -39,8 +39,8 @@ impl SourceOptions {
         let mut limits = Limits::default();
         (limits.max_bytes, limits.max_nodes, limits.max_depth) =
             (self.max_bytes, self.max_nodes, self.max_depth);
-        let input = match capture::address(source)? {
-            Some(url) => capture::page(&url, self.launch.options().limits(limits))?,
+        let input = match live::address(source)? {
+            Some(url) => live::page(&url, self.launch.options().limits(limits))?,
             // One byte past the limit is enough for the parser to refuse it.
             None => read_bytes(source, self.max_bytes.saturating_add(1))?,
         };

@@ -1,6 +1,5 @@
 //! The commands that print one view of a page: `snapshot`, `outline`, `find` and `diff`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -182,8 +181,7 @@ impl Common {
 
     fn deliver(&self, view: &View, page: &Loaded) -> Result<()> {
         match self.out.as_deref().filter(|out| !source::is_stdin(out)) {
-            Some(out) => fs::write(out, format!("{view}\n"))
-                .with_context(|| format!("cannot write {}", out.display()))?,
+            Some(out) => print::to_file(out, format!("{view}\n").as_bytes())?,
             None => print::result(view.text())?,
         }
         if self.stats {

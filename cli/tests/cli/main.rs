@@ -3,3 +3,5 @@
 mod files;
 mod live;
 mod proxy;
+#[cfg(unix)]
+mod writing;
