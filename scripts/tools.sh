@@ -23,6 +23,8 @@ need_browser() {
   export AXSNAP_BROWSER
 }
 
+need_xvfb() { has Xvfb || apt_install xvfb; }
+
 # The bindings link against their hosts, so their own checks test them.
 WITHOUT_BINDINGS=(--workspace --exclude axsnap-node --exclude axsnap-wasm --exclude axsnap-python)
 

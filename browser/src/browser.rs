@@ -3,37 +3,49 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use crate::cdp::{BROWSER, Transport, browser_gone};
+use crate::cdp::{self, BROWSER, Transport};
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::Guard;
 use crate::launch::Process;
 use crate::link::Link;
 use crate::options::BrowserOptions;
-use crate::storage;
+use crate::storage::{self, Storage};
 use crate::tab::Tab;
 
 /// A cold start on a busy machine can take longer than any call should.
 const SHORTEST_START_LIMIT: Duration = Duration::from_secs(30);
 const EXIT_LIMIT: Duration = Duration::from_secs(10);
+/// Before this version, links in the accessibility tree have no address.
+const OLDEST_VERSION: u32 = 128;
+
+impl BrowserOptions {
+    /// Checks the allowed origins and the folders without starting a browser.
+    pub fn validate(&self) -> Result<()> {
+        Guard::new(self)?;
+        self.storage.as_deref().map_or(Ok(()), storage::check)
+    }
+}
 
 /// A running Chromium, Chrome or Edge.
 ///
-/// Dropping one that was launched ends its processes and removes its temporary profile. On Unix
-/// so does the death of this process, by any signal. One that was attached to keeps running.
+/// Dropping one that was launched ends its processes and removes its temporary profile. The
+/// death of this process ends them too, by any signal. One that was attached to keeps running.
 #[derive(Debug)]
 pub struct Browser {
     pub(crate) link: Arc<Link>,
     task: JoinHandle<()>,
     process: Option<Process>,
+    storage: Option<Storage>,
 }
 
 impl Browser {
     /// Launches a browser, or attaches to the one at [`BrowserOptions::cdp`].
     pub async fn start(options: BrowserOptions) -> Result<Self> {
+        options.validate()?;
         let limit = options.timeout.max(SHORTEST_START_LIMIT);
         timeout(limit, Self::connect(options)).await.unwrap_or_else(|_| {
             Err(Error::new(
@@ -57,20 +69,24 @@ impl Browser {
             }
         };
         let (link, task) = Link::open(transport, options, guard);
-        let browser = Self { link, task, process };
+        let mut browser = Self { link, task, process, storage: None };
         match (browser.set_up().await, &browser.process) {
             (Ok(()), _) => {}
             (Err(error), Some(process)) => return Err(process.failure(&error)),
             (Err(error), None) => return Err(error),
         }
         if let Some(file) = &browser.link.options.storage {
-            storage::load(&browser, file).await?;
+            browser.storage = Some(Storage::load(&browser.link, file).await?);
         }
         Ok(browser)
     }
 
     async fn set_up(&self) -> Result<()> {
         let call = |method, params| self.link.connection.send(BROWSER, method, params).reply();
+        let about: Value = cdp::parse(&call("Browser.getVersion", json!({})).await?)?;
+        if let Some(warning) = age_warning(about["product"].as_str().unwrap_or_default()) {
+            self.link.state.send_modify(|state| state.notify(warning));
+        }
         if self.link.guard.restricts_origins() {
             call("Fetch.enable", json!({ "patterns": [{ "resourceType": "Document" }] })).await?;
         }
@@ -85,28 +101,29 @@ impl Browser {
 
     /// Opens a blank tab.
     pub async fn open_tab(&self) -> Result<Tab> {
-        let created =
-            self.link.call("Target.createTarget", json!({ "url": "about:blank" })).await?;
-        let attached = self.link.until(|state| {
-            let tab = state.tabs.iter().find(|tab| created["targetId"] == tab.id);
-            tab.map(|tab| Ok(Tab::new(&self.link, tab)))
-                .or(state.closed.then(|| Err(browser_gone())))
-        });
-        let tab = self.link.in_time("the new tab", attached).await?;
-        // A navigation can overtake the tab's set-up, and its events are then lost. What is wrong
-        // with a tab that does not answer is for its next call to say.
-        tab.call("Page.enable", json!({})).await.ok();
-        Ok(tab)
+        Tab::open(&self.link).await
     }
 
     /// The open tabs, pop-ups included, oldest first.
     pub fn tabs(&self) -> Vec<Tab> {
-        self.link.state.borrow().tabs.iter().map(|tab| Tab::new(&self.link, tab)).collect()
+        let (spare, state) = (self.link.spare().clone(), self.link.state.borrow());
+        let listed = state.tabs.iter().filter(|tab| Some(&tab.id) != spare.as_ref());
+        listed.map(|tab| Tab::new(&self.link, tab)).collect()
     }
 
     /// Whether the browser is still there.
     pub fn is_running(&self) -> bool {
         !self.link.state.borrow().closed
+    }
+
+    /// Whether the browser answers within a third of the time-out. One that is frozen is given up:
+    /// it no longer counts as running, and calls to its tabs fail at once.
+    pub async fn responds(&self) -> bool {
+        let ping = self.link.connection.send(BROWSER, "Browser.getVersion", json!({}));
+        if timeout(self.link.options.timeout / 3, ping.reply()).await.is_err() {
+            self.link.close();
+        }
+        self.is_running()
     }
 
     /// Takes the lines that tell what no snapshot shows, such as an alert or a blocked pop-up.
@@ -118,8 +135,12 @@ impl Browser {
 
     /// Saves what is to be kept, then ends a launched browser or leaves an attached one.
     pub async fn close(mut self) -> Result<()> {
-        let saved = match &self.link.options.storage {
-            Some(file) => storage::save(&self, file).await,
+        if self.storage.is_some() {
+            // Saving from a frozen browser fails either way, but at once after this.
+            self.responds().await;
+        }
+        let saved = match &self.storage {
+            Some(storage) => storage.save(&self.link).await,
             None => Ok(()),
         };
         if let Some(process) = &mut self.process
@@ -132,9 +153,30 @@ impl Browser {
     }
 }
 
+/// `product` is such as `Chrome/156.0.8078.159`.
+fn age_warning(product: &str) -> Option<String> {
+    let version: u32 = product.split(['/', '.']).nth(1)?.parse().ok()?;
+    (version < OLDEST_VERSION).then(|| {
+        format!("this browser is version {version}, so links have no address; axsnap needs {OLDEST_VERSION} or later")
+    })
+}
+
 impl Drop for Browser {
     fn drop(&mut self) {
         self.task.abort();
         self.link.close();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::age_warning;
+
+    #[test]
+    fn only_an_old_browser_is_warned_of() {
+        assert!(age_warning("HeadlessChrome/120.0.6099.0").unwrap().contains("version 120"));
+        for product in ["Chrome/128.0.6613.84", "Edg/156.0.1.2", "Other", ""] {
+            assert_eq!(age_warning(product), None);
+        }
     }
 }

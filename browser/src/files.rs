@@ -38,7 +38,8 @@ fn swap_in(
     create: impl FnMut(&Path) -> io::Result<File>,
 ) -> io::Result<()> {
     let file = behind_links(path)?;
-    let mut draft = tempfile::Builder::new().prefix(".axsnap-").make_in(folder_of(&file), create)?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".axsnap-").make_in(folder_of(&file), create)?;
     draft.as_file_mut().write_all(content)?;
     draft.as_file().sync_all()?;
     draft.persist(file)?;

@@ -10,6 +10,7 @@ mod guard;
 mod launch;
 mod link;
 mod navigate;
+mod open;
 mod options;
 mod read;
 mod settle;

@@ -1,6 +1,6 @@
 //! What a browser and its tabs share: the connection, the known state and the rules.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 use tokio::sync::watch;
@@ -20,6 +20,7 @@ pub(crate) struct Link {
     pub(crate) state: watch::Sender<State>,
     pub(crate) options: BrowserOptions,
     pub(crate) guard: Guard,
+    pub(crate) spare: Mutex<Option<String>>,
 }
 
 impl Link {
@@ -31,7 +32,8 @@ impl Link {
         guard: Guard,
     ) -> (Arc<Self>, JoinHandle<()>) {
         let (connection, outgoing) = Connection::new();
-        let link = Arc::new(Self { connection, state: watch::Sender::default(), options, guard });
+        let (state, spare) = Default::default();
+        let link = Arc::new(Self { connection, state, options, guard, spare });
         let served = Arc::clone(&link);
         let task = tokio::spawn(async move {
             let receive = |message| {

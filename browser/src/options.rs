@@ -6,9 +6,6 @@ use std::time::Duration;
 
 use axsnap::Limits;
 
-use crate::error::Result;
-use crate::guard::Guard;
-
 /// Options of [`Browser::start`](crate::Browser::start).
 #[derive(Clone, Debug)]
 pub struct BrowserOptions {
@@ -83,8 +80,8 @@ impl BrowserOptions {
         self
     }
 
-    /// Loads cookies and local storage from this file if it exists, and saves them there in
-    /// [`Browser::close`](crate::Browser::close).
+    /// Loads logins from this file if it exists, and saves there what has changed in
+    /// [`Browser::close`](crate::Browser::close). Playwright reads and writes the same files.
     pub fn storage(mut self, file: impl Into<PathBuf>) -> Self {
         self.storage = Some(file.into());
         self
@@ -119,10 +116,5 @@ impl BrowserOptions {
     pub fn allow_upload(mut self, folder: impl Into<PathBuf>) -> Self {
         self.upload_folders.push(folder.into());
         self
-    }
-
-    /// Checks the allowed origins and folders without starting a browser.
-    pub fn validate(&self) -> Result<()> {
-        Guard::new(self).map(drop)
     }
 }

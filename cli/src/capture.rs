@@ -39,4 +39,3 @@ impl CaptureCommand {
         Ok(0)
     }
 }
-

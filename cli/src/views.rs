@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use axsnap::{
     DiffOptions, Encoding, FindOptions, Format, OutlineOptions, RenderOptions, View, count_tokens,
 };

@@ -60,7 +60,12 @@ fn usual_places() -> Vec<PathBuf> {
         ),
         _ => (
             vec![Some("/".into())],
-            &["usr/bin/chromium", "opt/google/chrome/chrome", "opt/microsoft/msedge/msedge"],
+            &[
+                "usr/bin/chromium",
+                "opt/google/chrome/chrome",
+                "opt/microsoft/msedge/msedge",
+                "snap/bin/chromium",
+            ],
         ),
     };
     files.iter().flat_map(|file| roots.iter().flatten().map(move |root| root.join(file))).collect()

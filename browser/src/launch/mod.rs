@@ -1,5 +1,6 @@
 //! Starts a browser, and leaves nothing of it behind.
 
+mod arguments;
 mod locate;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
@@ -16,38 +17,7 @@ use tempfile::TempDir;
 use crate::cdp::Transport;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::BrowserOptions;
-
-const ARGUMENTS: [&str; 20] = [
-    // Nothing but the pages uses the network.
-    "--disable-background-networking",
-    "--disable-breakpad",
-    "--disable-component-update",
-    "--disable-domain-reliability",
-    "--disable-sync",
-    "--no-pings",
-    // The last three start a renderer for parts of the window that no action can reach.
-    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
-    // Nothing asks a person.
-    "--no-first-run",
-    "--no-default-browser-check",
-    "--disable-search-engine-choice-screen",
-    "--disable-hang-monitor",
-    "--password-store=basic",
-    "--use-mock-keychain",
-    // Tabs behave alike in front and behind, and input takes effect at once.
-    "--disable-background-timer-throttling",
-    "--disable-backgrounding-occluded-windows",
-    "--disable-renderer-backgrounding",
-    "--disable-smooth-scrolling",
-    // A page that comes back from this cache sends no events of loading.
-    "--disable-back-forward-cache",
-    // Chromium 156 can crash when a minor garbage collection drops the wrappers of DOM objects.
-    "--js-flags=--no-reclaim-unmodified-wrappers",
-    "--no-startup-window",
-];
-
-/// Turns off preloading: what speculation rules fetch gets past the guard of origins.
-const NO_PRELOADING: &str = r#"{"net":{"network_prediction_options":2}}"#;
+use arguments::{arguments, preferences};
 
 const LOG: &str = "log";
 
@@ -64,14 +34,14 @@ impl Process {
     pub(crate) async fn launch(options: &BrowserOptions) -> Result<(Self, Transport)> {
         let executable = locate::browser(options.executable.as_deref())?;
         let start = async {
-            let scratch = platform::scratch_folder()?;
+            let scratch = platform::scratch_folder(&executable)?;
             let profile = match &options.profile {
                 Some(kept) => std::path::absolute(kept)?,
                 None => scratch.path().join("profile"),
             };
-            if options.profile.is_none() && !options.origins.is_empty() {
+            if options.profile.is_none() {
                 fs::create_dir_all(profile.join("Default"))?;
-                fs::write(profile.join("Default/Preferences"), NO_PRELOADING)?;
+                fs::write(profile.join("Default/Preferences"), preferences(options).to_string())?;
             }
             let launch = Launch {
                 executable: &executable,
@@ -120,20 +90,4 @@ struct Launch<'a> {
     scratch: &'a Path,
     profile: &'a Path,
     log: File,
-}
-
-fn arguments(options: &BrowserOptions, profile: &Path) -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = ARGUMENTS.map(OsString::from).into();
-    let mut profile_argument = OsString::from("--user-data-dir=");
-    profile_argument.push(profile);
-    arguments.push(profile_argument);
-    if !options.headed {
-        arguments.extend(["--headless", "--mute-audio", "--hide-scrollbars"].map(OsString::from));
-    }
-    if options.profile.is_none() {
-        let bare = ["--disable-extensions", "--disable-component-extensions-with-background-pages"];
-        arguments.extend(bare.map(OsString::from));
-    }
-    arguments.extend(options.arguments.iter().cloned());
-    arguments
 }

@@ -1,10 +1,12 @@
 //! On Unix the browser speaks over pipes, and a watcher cleans up however we end.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::{env, iter};
 
 use tempfile::TempDir;
 use tokio::process::{ChildStdin, ChildStdout};
@@ -26,6 +28,7 @@ rm -rf -- "$2" || { sleep 1; rm -rf -- "$2"; }
 
 /// Chromium adds about 45 bytes to name a socket, whose path holds at most 104.
 const LONGEST_TEMPORARY_PATH: usize = 55;
+const LONGEST_SCRIPT: u64 = 16 << 10;
 
 #[derive(Debug)]
 pub(super) struct Running {
@@ -34,8 +37,32 @@ pub(super) struct Running {
     watcher: Child,
 }
 
-pub(super) fn scratch_folder() -> io::Result<TempDir> {
-    tempfile::Builder::new().prefix("axsnap-").permissions(Permissions::from_mode(0o700)).tempdir()
+pub(super) fn scratch_folder(executable: &Path) -> io::Result<TempDir> {
+    let parent = match snap_name(executable).zip(env::home_dir()) {
+        Some((snap, home)) => {
+            // A snap has a /tmp of its own, which we cannot see. This folder is open to both.
+            let shared = home.join("snap").join(snap).join("common");
+            fs::create_dir_all(&shared).map(|()| shared)?
+        }
+        None => env::temp_dir(),
+    };
+    let private = Permissions::from_mode(0o700);
+    tempfile::Builder::new().prefix("axsnap-").permissions(private).tempdir_in(parent)
+}
+
+/// A snap's command is a link to the program `snap`. Ubuntu's `chromium-browser` is a script that
+/// ends by running one.
+fn snap_name(executable: &Path) -> Option<String> {
+    let command = if executable.canonicalize().ok()?.ends_with("snap") {
+        let link = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+        let links = iter::successors(Some(executable.to_owned()), link);
+        links.take_while(|path| path.is_symlink()).last()?.file_name()?.to_str()?.to_owned()
+    } else {
+        let mut script = String::new();
+        File::open(executable).ok()?.take(LONGEST_SCRIPT).read_to_string(&mut script).ok()?;
+        script.split_once("exec /snap/bin/")?.1.split_whitespace().next()?.to_owned()
+    };
+    command.split('.').next().map(str::to_owned)
 }
 
 pub(super) async fn start(launch: Launch<'_>) -> io::Result<(Running, Transport)> {

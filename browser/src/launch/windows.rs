@@ -1,5 +1,6 @@
 //! On Windows the standard library cannot pass Chromium its pipes, so it gets a loopback port.
 
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{fs, io};
@@ -14,7 +15,7 @@ pub(super) struct Running {
     pub(super) browser: Child,
 }
 
-pub(super) fn scratch_folder() -> io::Result<TempDir> {
+pub(super) fn scratch_folder(_executable: &Path) -> io::Result<TempDir> {
     tempfile::Builder::new().prefix("axsnap-").tempdir()
 }
 

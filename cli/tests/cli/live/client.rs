@@ -41,8 +41,13 @@ impl Mcp {
     }
 
     pub fn with(site: Site, options: &[&str]) -> Self {
+        Self::in_environment(site, options, &[])
+    }
+
+    pub fn in_environment(site: Site, options: &[&str], variables: &[(&str, &str)]) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let mut command = axsnap(scratch.path());
+        command.envs(variables.iter().copied());
         command.arg("mcp").args(options);
         if !options.contains(&"--cdp") {
             command.arg(offline());

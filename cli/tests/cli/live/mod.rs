@@ -6,6 +6,9 @@ mod client;
 mod forms;
 mod guards;
 #[cfg(target_os = "linux")]
+mod launching;
+mod logins;
+#[cfg(target_os = "linux")]
 mod recovery;
 mod replies;
 mod shell;
