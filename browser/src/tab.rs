@@ -1,5 +1,6 @@
 //! A tab, and calls to its page.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use axsnap::{PageReader, ReaderOptions};
@@ -46,6 +47,17 @@ impl Tab {
     /// The id of the tab that opened this one.
     pub fn opener(&self) -> Option<&str> {
         self.opener.as_deref()
+    }
+
+    /// Sets where the relative paths of uploads start, instead of the process's working folder.
+    pub fn set_working_folder(&self, folder: &Path) {
+        self.take(|tab| Some(folder.clone_into(&mut tab.folder)));
+    }
+
+    /// The real path of a file that may be uploaded.
+    pub(crate) fn uploadable(&self, file: &str) -> Result<PathBuf> {
+        let folder = self.take(|tab| Some(tab.folder.clone())).unwrap_or_default();
+        self.link.guard.upload(&folder.join(file))
     }
 
     /// The tab's title and address for a list, each quoted.

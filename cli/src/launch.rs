@@ -2,14 +2,13 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use axsnap_browser::BrowserOptions;
+use axsnap_session::Options;
 use clap::{Args, value_parser};
 use serde::{Deserialize, Serialize};
 use tokio::runtime;
 
-const DEFAULT_TIMEOUT: u16 = 30;
 const LARGEST_SIDE: u32 = 16_384;
 
 #[derive(Args, Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -46,25 +45,24 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn timeout(&self) -> Duration {
-        Duration::from_secs(self.timeout.unwrap_or(DEFAULT_TIMEOUT).into())
-    }
-
-    pub fn attaches(&self) -> bool {
-        self.cdp.is_some()
-    }
-
     pub fn options(&self) -> BrowserOptions {
-        let options = BrowserOptions::default().headed(self.headed).timeout(self.timeout());
-        let options = self.browser.iter().fold(options, BrowserOptions::executable);
-        let options = self.browser_arg.iter().fold(options, BrowserOptions::arg);
-        let options = self.cdp.iter().fold(options, BrowserOptions::cdp);
-        let options = self.profile.iter().fold(options, BrowserOptions::profile);
-        let options = self.storage_state.iter().fold(options, BrowserOptions::storage);
-        let options = self.allow_origin.iter().fold(options, BrowserOptions::allow_origin);
-        self.viewport
-            .iter()
-            .fold(options, |options, &(width, height)| options.viewport(width, height))
+        self.session_options().browser_options()
+    }
+
+    pub fn session_options(&self) -> Options {
+        let mut options = Options::default();
+        Self {
+            browser: options.browser,
+            browser_arg: options.browser_arg,
+            cdp: options.cdp,
+            headed: options.headed,
+            viewport: options.viewport,
+            profile: options.profile,
+            storage_state: options.storage_state,
+            allow_origin: options.allow_origin,
+            timeout: options.timeout,
+        } = self.clone();
+        options
     }
 
     /// The paths that depend on the working folder. A bare command name is looked up on `PATH`.

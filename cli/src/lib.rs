@@ -7,9 +7,9 @@ mod live;
 mod mcp;
 mod print;
 mod proxy;
+mod settings;
 mod shell;
 mod source;
-mod tools;
 mod views;
 
 use std::ffi::OsString;

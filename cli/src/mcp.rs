@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use axsnap_session::{Definition, PREFIX, Session};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
 use rmcp::model::{
@@ -13,8 +14,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::launch::{block_on, termination};
-use crate::tools::table::{PREFIX, TOOLS, Tool};
-use crate::tools::{Invocation, Reply, Settings, Toolbox};
+use crate::settings::Settings;
 
 /// Serve a browser to an agent, as an MCP server on standard input and output
 #[derive(Args)]
@@ -32,10 +32,10 @@ impl McpCommand {
 
 /// Serves until the client hangs up or a signal comes.
 fn serve(settings: Settings) -> Result<()> {
-    let toolbox = Arc::new(Toolbox::new(settings)?);
+    let session = Arc::new(Session::new(settings.options())?);
     block_on(async {
         let serve = async {
-            match Server(Arc::clone(&toolbox)).serve(rmcp::transport::stdio()).await {
+            match Server(Arc::clone(&session)).serve(rmcp::transport::stdio()).await {
                 Ok(service) => Ok(service.waiting().await.map(drop)?),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(error).context("the client did not start an MCP session"),
@@ -45,11 +45,12 @@ fn serve(settings: Settings) -> Result<()> {
             () = termination()? => Ok(()),
             served = serve => served,
         };
-        toolbox.close().await.and(served)
+        session.close().await?;
+        served
     })
 }
 
-struct Server(Arc<Toolbox>);
+struct Server(Arc<Session>);
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
@@ -62,15 +63,18 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let describe = |tool: &Tool| {
-            let described =
-                model::Tool::new(format!("{PREFIX}{}", tool.name), tool.about, tool.schema());
-            match tool.read_only {
+        let describe = |tool: &Definition| {
+            let described = model::Tool::new(
+                format!("{PREFIX}{}", tool.name()),
+                tool.description(),
+                tool.input_schema(),
+            );
+            match tool.reads_only() {
                 true => described.with_annotations(ToolAnnotations::new().read_only(true)),
                 false => described,
             }
         };
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(self.0.tools().map(describe).collect()))
     }
 
     async fn call_tool(
@@ -78,15 +82,15 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = request.name.strip_prefix(PREFIX).and_then(Tool::named).ok_or_else(|| {
+        let name = request.name.strip_prefix(PREFIX);
+        let tool = self.0.tools().find(|tool| Some(tool.name()) == name).ok_or_else(|| {
             ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None)
         })?;
-        let arguments = request.arguments.unwrap_or_default();
-        let invocation = Invocation { tool: tool.name.to_owned(), arguments, shell_folder: None };
-        let Reply { text, png, failed, .. } = tokio::select! {
+        let arguments = request.arguments.unwrap_or_default().into();
+        let (failed, text, png) = tokio::select! {
             biased;
-            () = context.ct.cancelled() => Reply::failure("the call was cancelled"),
-            reply = self.0.call(invocation) => reply,
+            () = context.ct.cancelled() => (true, "the call was cancelled".to_owned(), None),
+            reply = self.0.call(tool.name(), arguments) => (reply.failed(), reply.text, reply.png),
         };
         let text = (!text.is_empty() || png.is_none()).then(|| ContentBlock::text(text));
         let picture = png.map(|png| ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"));

@@ -1,6 +1,5 @@
 //! Hands files to a file input, or to the chooser that a button opens.
 
-use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -49,7 +48,7 @@ impl Target<'_> {
 
     pub(super) async fn upload(&self, paths: &str, kind: Kind) -> Result<()> {
         let tab = self.tab();
-        let allowed = |path| Ok(json!(tab.link.guard.upload(Path::new(path))?.to_string_lossy()));
+        let allowed = |path| Ok(json!(tab.uploadable(path)?.to_string_lossy()));
         let files = paths.split_terminator('|').map(allowed).collect::<Result<Vec<Value>>>()?;
         let (session, mut input) = if kind == Kind::File {
             (self.node.world.session.clone(), json!({ "objectId": self.node.object }))

@@ -4,6 +4,7 @@ mod activity;
 mod events;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 pub(crate) use activity::Activity;
 
@@ -44,6 +45,8 @@ pub(crate) struct TabState {
     pub(crate) default_answer: String,
     /// The session and backend node id of the input whose file chooser opened last.
     pub(crate) file_chooser: Option<(String, u64)>,
+    /// Where the relative paths of uploads start.
+    pub(crate) folder: PathBuf,
     /// Why the guard stopped the main frame's latest navigation.
     pub(crate) refusal: Option<Error>,
     /// Whether the window that the page asked for last has an address to load.

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use axsnap_session::{CallOptions, Session};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use super::Message;
+use super::message::{Invocation, Message, Reply};
 use super::socket::{Address, Stream};
 use crate::launch::{block_on, termination};
-use crate::tools::{Invocation, Reply, Settings, Toolbox};
+use crate::settings::Settings;
 
 /// A command sends its message as soon as it connects.
 const MESSAGE_LIMIT: Duration = Duration::from_secs(10);
@@ -35,9 +36,9 @@ pub fn serve(address: &Address, idle: Duration) -> Result<()> {
             let refusal = match serde_json::from_str(&line) {
                 Ok(Message::Close) => break Some(stream),
                 Ok(Message::Call { settings, invocation }) => {
-                    match toolbox(&mut running, *settings) {
-                        Ok(toolbox) => {
-                            calls.spawn(answer(stream, toolbox, invocation));
+                    match session(&mut running, *settings) {
+                        Ok(session) => {
+                            calls.spawn(answer(stream, session, invocation));
                             continue;
                         }
                         Err(error) => format!("{error:#}"),
@@ -54,7 +55,7 @@ pub fn serve(address: &Address, idle: Duration) -> Result<()> {
         };
         listener.stop_accepting();
         let closed = match running {
-            Some((_, toolbox)) => toolbox.close().await,
+            Some((_, session)) => session.close().await,
             None => Ok(()),
         };
         calls.join_all().await;
@@ -69,30 +70,32 @@ pub fn serve(address: &Address, idle: Duration) -> Result<()> {
 }
 
 /// The options that started the browser hold. Others are refused rather than ignored: one may be a guard.
-fn toolbox(
-    running: &mut Option<(Settings, Arc<Toolbox>)>,
+fn session(
+    running: &mut Option<(Settings, Arc<Session>)>,
     settings: Settings,
-) -> Result<Arc<Toolbox>> {
+) -> Result<Arc<Session>> {
     let gives_options = settings != Settings::default();
-    // The count is above one while a call holds the toolbox, even before that call has begun.
-    running.take_if(|(_, toolbox)| {
-        gives_options && Arc::strong_count(toolbox) == 1 && toolbox.is_unused()
+    // The count is above one while a call holds the session, even before that call has begun.
+    running.take_if(|(_, session)| {
+        gives_options && Arc::strong_count(session) == 1 && session.is_unused()
     });
-    let (first, toolbox) = match running {
+    let (first, session) = match running {
         Some(running) => running,
-        None => running.insert((settings.clone(), Arc::new(Toolbox::new(settings.clone())?))),
+        None => running.insert((settings.clone(), Arc::new(Session::new(settings.options())?))),
     };
     if gives_options && settings != *first {
         bail!(
             "this browser was started with other options; leave them out, close it first, or use another --name"
         );
     }
-    Ok(Arc::clone(toolbox))
+    Ok(Arc::clone(session))
 }
 
-async fn answer(mut stream: BufReader<Stream>, toolbox: Arc<Toolbox>, invocation: Invocation) {
+async fn answer(mut stream: BufReader<Stream>, session: Arc<Session>, invocation: Invocation) {
+    let mut options = CallOptions::default();
+    (options.folder, options.pictures_as_files) = (Some(invocation.shell_folder), true);
     let reply = tokio::select! {
-        reply = toolbox.call(invocation) => reply,
+        reply = session.call_with(&invocation.tool, invocation.arguments, &options) => reply.into(),
         // The command was interrupted, which cancels its call.
         _ = stream.fill_buf() => return,
     };

@@ -1,10 +1,9 @@
 //! The tool table as subcommands: required arguments by position, the others as options.
 
+use axsnap_session::{Definition, Kind, Parameter, TOOLS};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand, value_parser};
 use serde_json::{Map, Value, json};
-
-use crate::tools::table::{Kind, Parameter, TOOLS, Tool};
 
 pub const SERVE: &str = "background-process";
 const CLOSE: &str = "close";
@@ -18,8 +17,10 @@ pub enum Verb {
 
 impl Subcommand for Verb {
     fn augment_subcommands(command: Command) -> Command {
-        let subcommand = |tool: &Tool| {
-            Command::new(tool.name).about(tool.about).args(tool.parameters.iter().map(argument))
+        let subcommand = |tool: &Definition| {
+            Command::new(tool.name())
+                .about(tool.description())
+                .args(tool.parameters().iter().map(argument))
         };
         command
             .subcommands(TOOLS.iter().map(subcommand))
@@ -34,7 +35,7 @@ impl Subcommand for Verb {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        [CLOSE, SERVE].contains(&name) || Tool::named(name).is_some()
+        [CLOSE, SERVE].contains(&name) || named(name).is_some()
     }
 }
 
@@ -45,11 +46,11 @@ impl FromArgMatches for Verb {
             (CLOSE, _) => Ok(Self::Close),
             (SERVE, _) => Ok(Self::Serve),
             (name, matches) => {
-                let tool = Tool::named(name).ok_or_else(missing)?;
-                let given = |it: &Parameter| Some((it.name.to_owned(), value(it, matches)?));
+                let tool = named(name).ok_or_else(missing)?;
+                let given = |it: &Parameter| Some((it.name().to_owned(), value(it, matches)?));
                 Ok(Self::Tool {
-                    name: tool.name,
-                    arguments: tool.parameters.iter().filter_map(given).collect(),
+                    name: tool.name(),
+                    arguments: tool.parameters().iter().filter_map(given).collect(),
                 })
             }
         }
@@ -61,11 +62,15 @@ impl FromArgMatches for Verb {
     }
 }
 
+fn named(name: &str) -> Option<&'static Definition> {
+    TOOLS.iter().find(|tool| tool.name() == name)
+}
+
 fn argument(parameter: &Parameter) -> Arg {
-    let argument = Arg::new(parameter.name).help(parameter.help);
+    let argument = Arg::new(parameter.name()).help(parameter.help());
     let argument = match parameter.required {
         true => argument.required(true),
-        false => argument.long(parameter.name),
+        false => argument.long(parameter.name()),
     };
     match parameter.kind {
         Kind::Text => argument,
@@ -83,7 +88,7 @@ fn field(text: &str) -> Result<Value, &'static str> {
 }
 
 fn value(parameter: &Parameter, matches: &ArgMatches) -> Option<Value> {
-    let name = parameter.name;
+    let name = parameter.name();
     Some(match parameter.kind {
         Kind::Text | Kind::Choice(_) => json!(matches.get_one::<String>(name)?),
         Kind::Boolean => json!(matches.get_one::<bool>(name)?),

@@ -2,6 +2,7 @@
 
 mod background;
 mod command;
+mod message;
 #[cfg_attr(unix, path = "socket_unix.rs")]
 #[cfg_attr(windows, path = "socket_windows.rs")]
 mod socket;
@@ -14,11 +15,11 @@ use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
-use serde::{Deserialize, Serialize};
 
-use crate::tools::{Invocation, Reply, Settings};
+use crate::settings::Settings;
 use crate::{NOTHING_FOUND, print};
 use command::{SERVE, Verb};
+use message::{Invocation, Message, Reply};
 use socket::Address;
 
 const START_LIMIT: Duration = Duration::from_secs(30);
@@ -44,13 +45,6 @@ pub struct BrowserCommand {
     idle: u32,
     #[command(flatten)]
     settings: Settings,
-}
-
-/// What a command sends to the background process, as one line of JSON.
-#[derive(Deserialize, Serialize)]
-enum Message {
-    Call { settings: Box<Settings>, invocation: Invocation },
-    Close,
 }
 
 fn name(text: &str) -> Result<String, String> {
@@ -85,9 +79,12 @@ fn perform(program: &[OsString], arguments: &BrowserCommand) -> Result<Reply> {
             Err(_) => Ok(Reply::default()),
         },
         Verb::Tool { name, arguments: given } => {
-            let shell_folder = Some(env::current_dir().context("cannot read the working folder")?);
-            let invocation =
-                Invocation { tool: (*name).to_owned(), arguments: given.clone(), shell_folder };
+            let shell_folder = env::current_dir().context("cannot read the working folder")?;
+            let invocation = Invocation {
+                tool: (*name).to_owned(),
+                arguments: given.clone().into(),
+                shell_folder,
+            };
             let settings = Box::new(arguments.settings.clone().anchored()?);
             let stream = connect_or_start(&address, program, arguments)?;
             exchange(stream, &Message::Call { settings, invocation })

@@ -3,14 +3,12 @@
 use std::io;
 use std::path::{self, PathBuf};
 
-use axsnap::Format;
-use axsnap_browser::BrowserOptions;
+use axsnap_session::Options;
 use clap::{Args, ValueEnum, value_parser};
 use serde::{Deserialize, Serialize};
 
 use crate::launch::Launch;
 
-const DEFAULT_BUDGET: u32 = 4000;
 const SMALLEST_BUDGET: i64 = 100;
 
 #[derive(Args, Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -26,7 +24,7 @@ pub struct Settings {
     delivery: Option<Delivery>,
     /// The folder for views and pictures [default: a temporary one, removed at the end]
     #[arg(long, global = true, value_name = "DIR")]
-    pub(super) output_dir: Option<PathBuf>,
+    output_dir: Option<PathBuf>,
     /// Allow uploads of the files under this folder; repeat it for more
     #[arg(long, global = true, value_name = "DIR")]
     allow_upload: Vec<PathBuf>,
@@ -34,7 +32,7 @@ pub struct Settings {
     #[arg(long, global = true, value_name = "SCHEME")]
     allow_scheme: Vec<String>,
     #[command(flatten)]
-    pub(super) launch: Launch,
+    launch: Launch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize, Serialize)]
@@ -46,22 +44,17 @@ enum Delivery {
 }
 
 impl Settings {
-    pub(super) fn budget(&self) -> usize {
-        self.max_tokens.unwrap_or(DEFAULT_BUDGET) as usize
-    }
-
-    pub(super) fn format(&self) -> Format {
-        self.format.as_deref().and_then(|name| name.parse().ok()).unwrap_or_default()
-    }
-
-    pub(super) fn delivers_files(&self) -> bool {
-        self.delivery == Some(Delivery::File)
-    }
-
-    pub(super) fn browser_options(&self) -> BrowserOptions {
-        let options =
-            self.allow_upload.iter().fold(self.launch.options(), BrowserOptions::allow_upload);
-        self.allow_scheme.iter().fold(options, BrowserOptions::allow_scheme)
+    pub fn options(&self) -> Options {
+        let mut options = self.launch.session_options();
+        options.max_tokens = self.max_tokens;
+        options.format = self.format.as_deref().and_then(|name| name.parse().ok());
+        if self.delivery == Some(Delivery::File) {
+            options.delivery = axsnap_session::Delivery::File;
+        }
+        options.output_dir = self.output_dir.clone();
+        options.allow_upload = self.allow_upload.clone();
+        options.allow_scheme = self.allow_scheme.clone();
+        options
     }
 
     /// The same settings for a process that may work in another folder.

@@ -1,12 +1,15 @@
 //! The browser, its tabs, and which of them is current.
 
-use anyhow::{Context, Result, bail};
+use std::path::PathBuf;
+
 use axsnap_browser::{Browser, BrowserOptions, Tab};
+
+use crate::error::{Error, ErrorKind, Result};
 
 /// The list of tabs shows no more, however many a page opens.
 const MOST_LISTED: usize = 50;
 
-pub struct Tabs {
+pub(crate) struct Tabs {
     options: BrowserOptions,
     /// Whether there are tabs to read before any navigation.
     attaches: bool,
@@ -15,6 +18,8 @@ pub struct Tabs {
     open: Vec<Tab>,
     current: Option<String>,
     notices: Vec<String>,
+    /// Where the relative paths of uploads start.
+    folder: PathBuf,
 }
 
 impl Tabs {
@@ -26,6 +31,7 @@ impl Tabs {
             open: Vec::new(),
             current: None,
             notices: Vec::new(),
+            folder: PathBuf::new(),
         }
     }
 
@@ -49,8 +55,13 @@ impl Tabs {
             self.start().await?;
             self.current = self.open.last().map(|tab| tab.id().to_owned());
         }
-        let index = self.index().context("no page is open; navigate to one")?;
+        let index = self.index().ok_or_else(no_page)?;
+        self.open[index].set_working_folder(&self.folder);
         Ok(&self.open[index])
+    }
+
+    pub fn work_in(&mut self, folder: Option<PathBuf>) {
+        self.folder = folder.unwrap_or_default();
     }
 
     fn index(&self) -> Option<usize> {
@@ -97,7 +108,7 @@ impl Tabs {
 
     async fn open_new(&mut self) -> Result<&Tab> {
         self.start().await?;
-        let tab = self.browser.as_ref().context("the browser did not start")?.open_tab().await?;
+        let tab = self.browser.as_ref().ok_or_else(no_page)?.open_tab().await?;
         self.current = Some(tab.id().to_owned());
         self.refresh();
         self.current().await
@@ -156,7 +167,10 @@ impl Tabs {
         match number.checked_sub(1).and_then(|index| self.open.get(index)) {
             Some(tab) => Ok(tab),
             None => {
-                bail!("there is no tab {number}; {} are open, numbered from 1", self.open.len())
+                let open = self.open.len();
+                Err(Error::invalid(format!(
+                    "there is no tab {number}; {open} are open, numbered from 1"
+                )))
             }
         }
     }
@@ -208,4 +222,8 @@ impl Tabs {
             None => Ok(()),
         }
     }
+}
+
+fn no_page() -> Error {
+    Error::new(ErrorKind::NoPage, "no page is open; navigate to one")
 }

@@ -4,12 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
 use axsnap::{Encoding, View, ViewKind, count_tokens};
-use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::settings::Settings;
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::options::{Delivery, Options};
 
 /// The most tokens in a reply when views go to files.
 const POINTER_BUDGET: usize = 35;
@@ -17,29 +16,40 @@ const POINTER_BUDGET: usize = 35;
 const NOTICE_ROOM: usize = 200;
 
 /// What a tool has to say.
-pub enum Output {
+pub(crate) enum Output {
     View(View),
     Text(String),
     Picture(Vec<u8>),
 }
 
-#[derive(Default, Deserialize, Serialize)]
+/// What a call gives back. A failure is a reply too, since the agent is meant to read it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Reply {
+    /// The text for the agent.
     pub text: String,
-    #[serde(skip)]
+    /// A picture, in the PNG format.
     pub png: Option<Vec<u8>>,
-    pub failed: bool,
-    /// A search found nothing.
-    pub empty: bool,
+    /// Why the call failed, if it did.
+    pub error: Option<ErrorKind>,
+    /// Whether a search found nothing.
+    pub found_nothing: bool,
 }
 
 impl Reply {
-    pub fn failure(text: impl Into<String>) -> Self {
-        Self { text: text.into(), failed: true, ..Self::default() }
+    /// Whether the call failed.
+    pub fn failed(&self) -> bool {
+        self.error.is_some()
     }
 }
 
-pub struct Courier {
+impl From<Error> for Reply {
+    fn from(error: Error) -> Self {
+        Self { text: error.explain(), error: Some(error.kind()), ..Self::default() }
+    }
+}
+
+pub(crate) struct Courier {
     budget: usize,
     to_files: bool,
     folder: Option<PathBuf>,
@@ -48,11 +58,11 @@ pub struct Courier {
 }
 
 impl Courier {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(options: &Options) -> Self {
         Self {
-            budget: settings.budget(),
-            to_files: settings.delivers_files(),
-            folder: settings.output_dir.clone(),
+            budget: options.budget(),
+            to_files: options.delivery == Delivery::File,
+            folder: options.output_dir.clone(),
             temporary: None,
             files_written: 0,
         }
@@ -63,13 +73,10 @@ impl Courier {
         self.budget - NOTICE_ROOM.min(self.budget / 5)
     }
 
-    pub fn failure(&self, message: &str, notices: &[String]) -> Reply {
+    pub fn failure(&self, error: &Error, notices: &[String]) -> Reply {
         let notices = notices.iter().map(|notice| format!("\n! {notice}"));
-        Reply::failure(clip(
-            &notices.fold(message.to_owned(), |text, line| text + &line),
-            self.budget,
-            "",
-        ))
+        let text = notices.fold(error.explain(), |text, line| text + &line);
+        Reply { text: clip(&text, self.budget, ""), error: Some(error.kind()), ..Reply::default() }
     }
 
     pub fn deliver(
@@ -81,7 +88,7 @@ impl Courier {
         let mut reply = Reply::default();
         let (body, kind) = match output {
             Output::View(view) => {
-                reply.empty = view.kind() == ViewKind::Find && view.matches().is_empty();
+                reply.found_nothing = view.kind() == ViewKind::Find && view.matches().is_empty();
                 let kind = Some(view.kind()).filter(|kind| *kind != ViewKind::Unchanged);
                 (view.into_text(), kind)
             }
@@ -129,7 +136,7 @@ impl Courier {
                 }
             }
         };
-        write().with_context(|| format!("cannot write into {}", folder.display()))
+        write().context(format!("cannot write into {}", folder.display()))
     }
 
     pub fn remove_temporary_files(&mut self) {

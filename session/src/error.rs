@@ -1,0 +1,132 @@
+//! The crate's error type.
+
+use std::fmt::{self, Display};
+
+use axsnap_browser::ErrorKind as Browser;
+
+/// The result of a call into this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+pub(crate) const STUCK: &str = "try again, or navigate, which replaces a page that is stuck";
+
+/// A failure, with a message that names the cause.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An option or an argument has a value that makes no sense, or there is no such tool.
+    InvalidArgument,
+    /// The call needs something that the options do not allow.
+    Forbidden,
+    /// The call needs a page, and none is open.
+    NoPage,
+    /// The call, or what it waited for, took too long.
+    Timeout,
+    /// The session was closed.
+    Closed,
+    /// A file or a folder could not be read or written.
+    File,
+    /// The engine refused, as it does for a stale ref.
+    Engine(axsnap::ErrorKind),
+    /// The browser or the page refused.
+    Browser(Browser),
+}
+
+impl ErrorKind {
+    /// A stable name for this kind, such as `STALE_REF`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::InvalidArgument | Self::Browser(Browser::InvalidArgument) => "INVALID_ARGUMENT",
+            Self::Forbidden | Self::Browser(Browser::Forbidden) => "FORBIDDEN",
+            Self::NoPage => "NO_PAGE",
+            Self::Timeout | Self::Browser(Browser::Timeout) => "TIMEOUT",
+            Self::Closed | Self::Browser(Browser::Gone) => "CLOSED",
+            Self::File | Self::Browser(Browser::Storage) => "FILE",
+            Self::Engine(kind) => kind.code(),
+            Self::Browser(Browser::Launch) => "LAUNCH",
+            Self::Browser(Browser::DialogOpen) => "DIALOG_OPEN",
+            Self::Browser(Browser::Navigation) => "NAVIGATION",
+            Self::Browser(Browser::NotActionable | Browser::Emptied) => "NOT_ACTIONABLE",
+            Self::Browser(_) => "BROWSER",
+        }
+    }
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidArgument, message)
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn is(&self, kind: Browser) -> bool {
+        self.kind == ErrorKind::Browser(kind)
+    }
+
+    /// The message, and the tool to try next if the message cannot know it.
+    pub(crate) fn explain(&self) -> String {
+        let advice = match self.kind {
+            ErrorKind::Browser(Browser::Gone) => "navigate to a URL to go on",
+            ErrorKind::Browser(Browser::Timeout) => STUCK,
+            ErrorKind::Browser(Browser::DialogOpen) => "answer it with the dialog tool",
+            ErrorKind::Browser(Browser::Protocol) => "take a snapshot and try again",
+            _ => return self.message.clone(),
+        };
+        format!("{self}; {advice}")
+    }
+}
+
+/// Says what was being done when an error came.
+pub(crate) trait Context<T> {
+    fn context(self, doing: impl Display) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> Context<T> for std::result::Result<T, E> {
+    fn context(self, doing: impl Display) -> Result<T> {
+        self.map_err(Into::into)
+            .map_err(|error| Error::new(error.kind, format!("{doing}: {error}")))
+    }
+}
+
+impl From<axsnap::Error> for Error {
+    fn from(error: axsnap::Error) -> Self {
+        Self::new(ErrorKind::Engine(error.kind()), error.to_string())
+    }
+}
+
+impl From<axsnap_browser::Error> for Error {
+    fn from(error: axsnap_browser::Error) -> Self {
+        let kind = match error.kind() {
+            Browser::Engine(kind) => ErrorKind::Engine(kind),
+            kind => ErrorKind::Browser(kind),
+        };
+        Self::new(kind, error.to_string())
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorKind::File, error.to_string())
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

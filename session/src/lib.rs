@@ -1,0 +1,39 @@
+//! An agent's visit to the web: the browser tools, and the replies that they give.
+//!
+//! MCP, the shell, Node and Python are thin doors to a [`Session`]. It needs a Tokio runtime, keeps
+//! no global state, and starts its browser with the first call that needs one.
+//!
+//! ```no_run
+//! use axsnap_session::{Options, Session};
+//! use serde_json::json;
+//!
+//! # async fn visit() -> axsnap_session::Result<()> {
+//! let session = Session::new(Options::default())?;
+//! let reply = session.call("navigate", json!({ "url": "https://example.com" })).await;
+//! println!("{}", reply.text);
+//! session.close().await
+//! # }
+//! ```
+
+mod cursors;
+mod delivery;
+mod error;
+mod options;
+mod session;
+mod shown;
+mod tabs;
+mod tool;
+mod tools;
+mod visit;
+
+#[doc(hidden)]
+pub use cursors::{Cursors, Query};
+pub use delivery::Reply;
+pub use error::{Error, ErrorKind, Result};
+pub use options::{CallOptions, Delivery, Options};
+pub use session::Session;
+pub use tool::Definition;
+#[doc(hidden)]
+pub use tool::{Kind, PREFIX, Parameter};
+#[doc(hidden)]
+pub use tools::TOOLS;

@@ -1,0 +1,27 @@
+//! `find`: searches the page.
+
+use crate::delivery::Output;
+use crate::error::Result;
+use crate::tool::{Outcome, Tool, arguments};
+use crate::visit::Visit;
+
+arguments! {
+    struct Find {
+        query: String,
+        regex: bool,
+        role: Option<String>,
+    }
+}
+
+impl Tool for Find {
+    const NAME: &str = "find";
+    const ABOUT: &str =
+        "Search the page by keywords. Gives the best passages, rows and controls with refs";
+    const READS_ONLY: bool = true;
+
+    async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
+        let page = visit.follow_and_read().await?;
+        let view = visit.shown.find(page, self.query.clone(), self.regex, self.role.clone())?;
+        Ok(Outcome::Answer(Output::View(view)))
+    }
+}

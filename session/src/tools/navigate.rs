@@ -1,0 +1,74 @@
+//! `navigate`: opens a page, or moves through the history.
+
+use axsnap_browser::History;
+
+use crate::error::Result;
+use crate::tool::{Outcome, Tool, arguments};
+use crate::visit::Visit;
+
+arguments! {
+    struct Navigate {
+        /// URL, or back, forward, reload
+        url: String,
+        /// On any action: reply with only the matches for these keywords, or for a /regex/ in page order
+        find: Option<String>,
+    }
+}
+
+impl Tool for Navigate {
+    const NAME: &str = "navigate";
+    const ABOUT: &str = "Open a page. Replies with its text, or its outline if long. (e5) is the ref e5. Every action replies with what changed (+ - ~), so needs no snapshot after it";
+
+    async fn prepare(&self, visit: &mut Visit) -> Result<()> {
+        if self.history_step().is_none() {
+            visit.tabs.for_navigation().await?;
+        }
+        Ok(())
+    }
+
+    async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
+        let tab = visit.tab().await?;
+        match self.history_step() {
+            Some(step) => tab.go(step).await?,
+            None => tab.navigate(&with_scheme(&self.url)).await?,
+        }
+        Ok(Outcome::arrived(&self.find))
+    }
+}
+
+impl Navigate {
+    fn history_step(&self) -> Option<History> {
+        match self.url.as_str() {
+            "back" => Some(History::Back),
+            "forward" => Some(History::Forward),
+            "reload" => Some(History::Reload),
+            _ => None,
+        }
+    }
+}
+
+/// Completes `example.com` and `localhost:3000` as an address bar does.
+pub(super) fn with_scheme(url: &str) -> String {
+    let authority = url.split(['/', '?', '#']).next().unwrap_or_default();
+    let (host, port) = authority.split_once(':').unwrap_or((authority, "0"));
+    match host {
+        _ if port.parse::<u16>().is_err() => url.to_owned(),
+        "localhost" | "127.0.0.1" => format!("http://{url}"),
+        _ if host.trim_matches('.').contains('.') => format!("https://{url}"),
+        _ => url.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_scheme;
+
+    #[test]
+    fn only_a_bare_host_gains_a_scheme() {
+        assert_eq!(with_scheme("a.test/b:c"), "https://a.test/b:c");
+        assert_eq!(with_scheme("localhost:3000"), "http://localhost:3000");
+        for url in ["http://a.test", "about:blank", "file:///a.b", "../a.html", "words"] {
+            assert_eq!(with_scheme(url), url);
+        }
+    }
+}

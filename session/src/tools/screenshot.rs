@@ -1,0 +1,24 @@
+//! `screenshot`: takes a picture.
+
+use crate::delivery::Output;
+use crate::error::Result;
+use crate::tool::{Outcome, Tool, arguments};
+use crate::visit::Visit;
+
+arguments! {
+    struct Screenshot {
+        r#ref: Option<String>,
+    }
+}
+
+impl Tool for Screenshot {
+    const NAME: &str = "screenshot";
+    const ABOUT: &str = "Take a picture of the viewport or a ref";
+    const READS_ONLY: bool = true;
+
+    async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
+        let element = visit.optional_element(self.r#ref.as_deref()).await?;
+        let png = visit.tab().await?.screenshot(element.as_ref()).await?;
+        Ok(Outcome::Answer(Output::Picture(png)))
+    }
+}

@@ -1,0 +1,42 @@
+//! `snapshot`: reads the page or a part of it.
+
+use crate::delivery::Output;
+use crate::error::Result;
+use crate::shown::ViewName;
+use crate::tool::{Outcome, Tool, arguments, choice};
+use crate::visit::Visit;
+
+choice!(ViewName {
+    "full" => Full,
+    "outline" => Outline,
+    "interactive" => Interactive,
+});
+
+arguments! {
+    struct Snapshot {
+        r#ref: Option<String>,
+        view: Option<ViewName>,
+        /// Show link targets
+        urls: bool,
+        /// Continue a reply that was cut
+        cursor: Option<String>,
+    }
+}
+
+impl Tool for Snapshot {
+    const NAME: &str = "snapshot";
+    const ABOUT: &str = "Read the page, or the section or element at a ref";
+    const READS_ONLY: bool = true;
+
+    async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
+        if let Some(cursor) = &self.cursor {
+            return Ok(Outcome::Answer(Output::View(visit.shown.resume(cursor)?)));
+        }
+        let page = visit.follow_and_read().await?;
+        let view = match (self.r#ref.clone(), self.view, self.urls) {
+            (None, None, false) => visit.shown.whole(page),
+            (at, view, urls) => visit.shown.part(page, at, view.unwrap_or(ViewName::Full), urls),
+        };
+        Ok(Outcome::Answer(Output::View(view?)))
+    }
+}

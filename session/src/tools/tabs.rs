@@ -1,0 +1,36 @@
+//! `tabs`: lists the tabs, or changes them.
+
+use super::navigate::with_scheme;
+use crate::delivery::Output;
+use crate::error::{Error, Result};
+use crate::tool::{Outcome, Tool, arguments};
+use crate::visit::Visit;
+
+arguments! {
+    struct Tabs {
+        select: Option<u32>,
+        close: Option<u32>,
+        open: Option<String>,
+        find: Option<String>,
+    }
+}
+
+impl Tool for Tabs {
+    const NAME: &str = "tabs";
+    const ABOUT: &str = "List tabs, select or close one by number, or open a URL in a new one";
+
+    async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
+        let tabs = &mut visit.tabs;
+        let has_moved = match (self.select, self.close, &self.open) {
+            (None, None, None) => false,
+            (Some(number), None, None) => tabs.select(number as usize).await.map(|()| true)?,
+            (None, Some(number), None) => tabs.close_one(number as usize).await?,
+            (None, None, Some(url)) => tabs.open_at(&with_scheme(url)).await.map(|()| true)?,
+            _ => return Err(Error::invalid("give only one of select, close and open")),
+        };
+        match has_moved {
+            true => Ok(Outcome::arrived(&self.find)),
+            false => Ok(Outcome::Answer(Output::Text(tabs.list().await?))),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! `wait`: waits for text to come or go.
+
+use std::time::{Duration, Instant};
+
+use axsnap::{FindOptions, Snapshot};
+use axsnap_browser::ErrorKind::DialogOpen;
+use tokio::time::sleep;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::tool::{Outcome, Tool, arguments};
+use crate::visit::Visit;
+
+const DEFAULT_SECONDS: u32 = 15;
+const POLL: Duration = Duration::from_millis(100);
+
+arguments! {
+    struct Wait {
+        text: String,
+        gone: bool,
+        /// At most; default 15
+        seconds: Option<u32>,
+        find: Option<String>,
+    }
+}
+
+impl Tool for Wait {
+    const NAME: &str = "wait";
+    const ABOUT: &str = "Wait until text appears, or is gone. Replies with what changed";
+    const READS_ONLY: bool = true;
+
+    fn allowance(&self) -> Duration {
+        Duration::from_secs(self.seconds.unwrap_or(DEFAULT_SECONDS).into())
+    }
+
+    async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
+        let (start, limit) = (Instant::now(), self.allowance());
+        loop {
+            match visit.follow_and_read().await {
+                Ok(page) if shows(&page, &self.text)? != self.gone => break,
+                Ok(_) => {}
+                Err(error) if error.is(DialogOpen) => break,
+                Err(error) => return Err(error),
+            }
+            if start.elapsed() >= limit {
+                let state = if self.gone { "is still there" } else { "has not appeared" };
+                let message =
+                    format!("the text {state} after {limit:?}; take a snapshot, or wait again");
+                return Err(Error::new(ErrorKind::Timeout, message));
+            }
+            sleep(POLL).await;
+        }
+        Ok(Outcome::acted(&self.find))
+    }
+}
+
+/// Whether the page shows this text, in any case and however it is spaced.
+fn shows(page: &Snapshot, text: &str) -> Result<bool> {
+    // The engine's expressions ignore case only in ASCII.
+    let pattern = |letter: char| match letter.is_alphabetic() {
+        true => format!("(?:{letter}|{}|{})", letter.to_lowercase(), letter.to_uppercase()),
+        false => format!(r"\x{{{:x}}}", u32::from(letter)),
+    };
+    let words: Vec<String> =
+        text.split_whitespace().map(|word| word.chars().map(pattern).collect()).collect();
+    if words.is_empty() {
+        return Err(Error::invalid("give some text to wait for"));
+    }
+    let found = page.find(&words.join(r"\s+"), &FindOptions::default().regex(true))?;
+    Ok(!found.matches().is_empty())
+}
