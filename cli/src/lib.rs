@@ -27,6 +27,7 @@ Examples:
   axsnap snapshot page.json --ref e12        what lies behind one ref
   axsnap find page.json \"delivery time\"      the lines that answer a question
   axsnap diff before.json after.json         what changed
+  axsnap table page.json                     the main table as CSV
 
 Exit status: 0, 1 when find finds nothing, 2 on an error.";
 
@@ -44,6 +45,8 @@ enum Command {
     Outline(views::OutlineCommand),
     Find(views::FindCommand),
     Diff(views::DiffCommand),
+    Table(views::TableCommand),
+    Elements(views::ElementsCommand),
     Count(count::CountCommand),
     Capture(capture::CaptureCommand),
     Mcp(mcp::McpCommand),
@@ -83,6 +86,8 @@ fn dispatch(program: &[OsString], command: Command) -> anyhow::Result<u8> {
         Command::Outline(command) => command.run(),
         Command::Find(command) => command.run(),
         Command::Diff(command) => command.run(),
+        Command::Table(command) => command.run(),
+        Command::Elements(command) => command.run(),
         Command::Count(command) => command.run(),
         Command::Capture(command) => command.run(),
         Command::Mcp(command) => command.run(),

@@ -25,9 +25,11 @@
 
 mod address;
 mod capture;
+mod data;
 mod distill;
 mod error;
 mod format;
+mod grid;
 mod input;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
@@ -48,6 +50,7 @@ mod view;
 #[doc(hidden)]
 pub use address::mask_passwords;
 pub use capture::{FrameOwner, FrameRoute, PageReader, ReaderOptions, Request};
+pub use data::{ElementsOptions, Table};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 #[doc(hidden)]
@@ -59,6 +62,7 @@ pub use locate::{LocateOptions, Locator, NameSource, Purpose};
 pub use observer::Observer;
 pub use options::{
     DiffOptions, FindOptions, ObserverOptions, OutlineOptions, RenderOptions, ScreenOptions,
+    TableOptions,
 };
 pub use refs::bare_ref;
 pub use snapshot::{Element, Snapshot, Stats};

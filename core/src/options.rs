@@ -170,6 +170,13 @@ options! {
 }
 
 options! {
+    paged
+    /// Options of [`Snapshot::render_table`](crate::Snapshot::render_table). There is no budget by
+    /// default.
+    TableOptions {}
+}
+
+options! {
     /// Options of an [`Observer`](crate::Observer). The budget is 4,000 tokens by default.
     ObserverOptions {}
 }

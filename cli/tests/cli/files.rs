@@ -130,10 +130,62 @@ fn a_closed_pipe_ends_it_quietly() {
 
 #[test]
 fn help_has_examples_and_completions_know_the_flags() {
-    for name in ["snapshot", "outline", "find", "diff", "count"] {
+    for name in ["snapshot", "outline", "find", "diff", "table", "elements", "count"] {
         assert!(stdout(&[name, "--help"], "").contains(&format!("  axsnap {name} ")), "{name}");
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(stdout(&["completions", shell], "").contains("max-tokens"), "{shell}");
     }
+}
+
+#[test]
+fn a_table_is_csv_or_json_and_elements_are_json() {
+    let csv = stdout(&["table", SHOP], "");
+    assert!(csv.starts_with("Frame,Rider height,Price\n") && !csv.ends_with("\n\n"), "{csv}");
+    let parsed =
+        |arguments| serde_json::from_str::<serde_json::Value>(&stdout(arguments, "")).unwrap();
+    let tables = parsed(&["elements", SHOP, "--role", "table"][..]);
+    let reference = tables[0]["ref"].as_str().unwrap();
+    assert_eq!(stdout(&["table", SHOP, reference], ""), csv);
+    assert_eq!(parsed(&["table", SHOP, "--format", "json"])["headers"][2], "Price");
+    assert_eq!(parsed(&["elements", SHOP, "--role", "slider"]), serde_json::json!([]));
+}
+
+#[test]
+fn several_sources_fill_a_folder_and_one_that_fails_stops_no_other() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("new");
+    let (out, seeds) = (folder.to_str().unwrap(), "examples/seeds.ax.json");
+    let written = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
+
+    let output = run(&["snapshot", SHOP, "missing.json", seeds, "--out-dir", out], "");
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(2), &[][..]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("missing.json"), "{output:?}");
+    assert_eq!(written("shop.ax.txt"), stdout(&["snapshot", SHOP], ""));
+    assert_eq!(written("seeds.ax.txt"), stdout(&["snapshot", seeds], ""));
+
+    stdout(&["find", SHOP, seeds, "warranty", "--format", "markdown", "--out-dir", out], "");
+    assert!(written("shop.ax.md").contains("ten years"));
+    stdout(&["table", SHOP, "--out-dir", out], "");
+    assert_eq!(written("shop.ax.csv"), stdout(&["table", SHOP], ""));
+}
+
+#[test]
+fn several_sources_are_refused_before_anything_could_be_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("shop.ax.json");
+    fs::write(&copy, read(SHOP)).unwrap();
+    let (out, copy) = (folder.path().to_str().unwrap(), copy.to_str().unwrap());
+    for (arguments, cause) in [
+        (&["snapshot", SHOP, copy][..], "--out-dir"),
+        (&["snapshot", SHOP, copy, "--out-dir", out], "would both be written to"),
+        (&["snapshot", copy, "--format", "json", "--out-dir", out], "would overwrite the source"),
+        (&["diff", copy, SHOP, "--format", "json", "--out-dir", out], "would overwrite the source"),
+    ] {
+        let output = run(arguments, "");
+        assert_eq!(output.status.code(), Some(2), "{arguments:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(copy).unwrap(), read(SHOP));
 }

@@ -117,7 +117,6 @@ pub(super) fn keep_telling_details(tree: &mut Tree) {
         extra.range = extra
             .range
             .filter(|(min, max)| has_range && !is_blank_bar && min.is_finite() && max.is_finite());
-        (extra.column_span, extra.row_span) = (0, 0);
         tree.nodes[id].extra = (*extra != Default::default()).then_some(extra);
     }
 }

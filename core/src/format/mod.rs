@@ -1,10 +1,11 @@
-//! The four syntaxes. Each prints any tree, so every view has every format.
+//! The syntaxes. Each prints any tree, so every view has every format.
 
 mod aria;
 mod compact;
 mod escape;
 mod inline;
 mod json;
+mod markdown;
 mod url;
 mod xml;
 
@@ -34,10 +35,12 @@ pub enum Format {
     Json,
     /// The distilled tree as XML.
     Xml,
+    /// CommonMark with tables and no refs, for reading and indexing.
+    Markdown,
 }
 
 impl Format {
-    const ALL: [Self; 4] = [Self::Compact, Self::Aria, Self::Json, Self::Xml];
+    const ALL: [Self; 5] = [Self::Compact, Self::Aria, Self::Json, Self::Xml, Self::Markdown];
 
     fn name(self) -> &'static str {
         match self {
@@ -45,6 +48,7 @@ impl Format {
             Self::Aria => "aria",
             Self::Json => "json",
             Self::Xml => "xml",
+            Self::Markdown => "markdown",
         }
     }
 }
@@ -60,7 +64,8 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| {
-            let message = format!("there is no format {name:?}; use compact, aria, json or xml");
+            let message =
+                format!("there is no format {name:?}; use compact, aria, json, xml or markdown");
             Error::new(ErrorKind::InvalidArgument, message)
         })
     }
@@ -91,6 +96,7 @@ impl Style<'_> {
             Format::Aria => aria::write(tree, self, more),
             Format::Json => json::write(tree, self, more),
             Format::Xml => xml::write(tree, self, more),
+            Format::Markdown => markdown::write(tree, self.urls, more),
         }
     }
 
@@ -127,6 +133,8 @@ fn fields<'a>(
     let text = |text: &'a str| (!text.is_empty()).then_some(Field::Text(text.into()));
     let number = |number: u32| (number != 0).then(|| Field::Number(number.to_string()));
     let (min, max) = bounds(node);
+    let spans = node.extra.as_ref().map_or([0; 2], |it| [it.column_span, it.row_span]);
+    let [columns, rows] = spans.map(|span| number(if span > 1 { span.into() } else { 0 }));
     let reference = node.has(Flags::SHOWS_REF).then(|| tree.reference(id)).flatten();
     let value_key = match node.role {
         _ if node.has(Flags::CONTEXT) => "position",
@@ -142,6 +150,8 @@ fn fields<'a>(
         ("min", min.map(|min| Field::Number(min.to_string()))),
         ("max", max.map(|max| Field::Number(max.to_string()))),
         ("total", number(node.total())),
+        ("colspan", columns),
+        ("rowspan", rows),
         ("placeholder", text(node.placeholder())),
         ("description", text(node.description())),
         ("url", style.url(tree, id).map(Field::Text)),

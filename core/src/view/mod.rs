@@ -12,6 +12,7 @@ mod render;
 mod rows;
 mod screen;
 mod slice;
+mod table;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -26,6 +27,7 @@ pub(crate) use first::first_view;
 pub(crate) use outline::outline;
 pub(crate) use render::{render, whole_within};
 pub(crate) use screen::screen;
+pub(crate) use table::table;
 
 use crate::error::Result;
 use crate::format::Style;
@@ -60,6 +62,8 @@ pub enum ViewKind {
     Diff,
     /// That nothing changed.
     Unchanged,
+    /// A table as rows of data.
+    Table,
 }
 
 impl ViewKind {
@@ -71,6 +75,7 @@ impl ViewKind {
             Self::Find => "find",
             Self::Diff => "diff",
             Self::Unchanged => "unchanged",
+            Self::Table => "table",
         }
     }
 }

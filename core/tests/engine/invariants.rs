@@ -14,7 +14,8 @@ use serde_json::json;
 use crate::budgets::parts;
 use crate::support::{letters, page, rebuilt, refs_in, whole};
 
-const FORMATS: [Format; 4] = [Format::Compact, Format::Aria, Format::Json, Format::Xml];
+const FORMATS: [Format; 5] =
+    [Format::Compact, Format::Aria, Format::Json, Format::Xml, Format::Markdown];
 
 const ROLES: &str = "ignored ignored generic generic paragraph paragraph link link button heading list \
     listitem listitem table row row cell cell columnheader navigation main dialog alert status group \
@@ -153,6 +154,7 @@ fn assert_sound(view: &View, format: Format, page: &Snapshot) {
                 }
             }
         }
+        Format::Markdown => crate::markdown::assert_only_our_markup(text),
         _ => {}
     }
     assert!(

@@ -2,11 +2,13 @@
 
 mod budgets;
 mod cases;
+mod data;
 mod diff;
 mod find;
 mod formats;
 mod invariants;
 mod locate;
+mod markdown;
 mod observer;
 mod outline;
 mod rules;

@@ -110,7 +110,7 @@ fn search(
     Ok(hits)
 }
 
-fn role_named(name: &str) -> Result<Role> {
+pub(crate) fn role_named(name: &str) -> Result<Role> {
     let role = [name.to_owned(), name.to_ascii_lowercase()]
         .map(|name| Role::from_name(name.trim().as_bytes()))
         .into_iter()

@@ -1,18 +1,23 @@
 //! The commands that print one view of a page: `snapshot`, `outline`, `find` and `diff`.
 
-use std::path::{Path, PathBuf};
+mod data;
+mod files;
+
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use axsnap::{
-    DiffOptions, Encoding, FindOptions, Format, OutlineOptions, RenderOptions, View, count_tokens,
+    DiffOptions, Encoding, FindOptions, Format, OutlineOptions, RenderOptions, Snapshot, View,
+    ViewKind, count_tokens,
 };
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::source::{self, Loaded, SourceOptions};
-use crate::{NOTHING_FOUND, print};
+pub(crate) use self::data::{ElementsCommand, TableCommand};
+use self::files::{Answer, Files, SOURCE_HELP, SOURCES_HELP};
+use crate::source::{self, Loaded};
 
-const SOURCE_HELP: &str = "A URL, an .html file, a capture file, or - for standard input";
+const FORMATS: [&str; 5] = ["compact", "aria", "json", "xml", "markdown"];
 
 /// Print the page, distilled
 #[derive(Args)]
@@ -21,10 +26,11 @@ Examples:
   axsnap snapshot page.json --stats
   axsnap snapshot page.json --ref e12 --urls
   axsnap snapshot page.json --interactive --format aria
+  axsnap snapshot pages/*.json --format markdown --out-dir text
   axsnap snapshot page.json --max-tokens 2000      then add --cursor from its last line")]
 pub(crate) struct SnapshotCommand {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(value_name = "SOURCE", required = true, help = SOURCES_HELP)]
+    sources: Vec<PathBuf>,
     /// Show only what lies behind this ref; a heading's ref opens its section
     #[arg(long = "ref", value_name = "REF")]
     reference: Option<String>,
@@ -48,8 +54,8 @@ Examples:
   axsnap outline page.json
   axsnap outline page.json --max-tokens 3000       adds deeper headings, fields and buttons")]
 pub(crate) struct OutlineCommand {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(value_name = "SOURCE", required = true, help = SOURCES_HELP)]
+    sources: Vec<PathBuf>,
     #[command(flatten)]
     common: Common,
 }
@@ -60,11 +66,12 @@ pub(crate) struct OutlineCommand {
 Examples:
   axsnap find page.json \"how long does delivery take\"
   axsnap find page.json \"sign up button\"
+  axsnap find page.json '/INV-\\d+/'               a pattern between slashes
   axsnap find page.json --regex '£\\d+' --role table
   axsnap find page.json '' --role checkbox         lists every checkbox")]
 pub(crate) struct FindCommand {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(value_name = "SOURCE", required = true, help = SOURCES_HELP)]
+    sources: Vec<PathBuf>,
     /// An exact string or a plain question
     #[arg(allow_negative_numbers = true)]
     query: String,
@@ -95,7 +102,7 @@ pub(crate) struct DiffCommand {
 struct Common {
     /// The syntax
     #[arg(long, default_value = "compact")]
-    #[arg(value_parser = PossibleValuesParser::new(["compact", "aria", "json", "xml"]).try_map(Format::try_from))]
+    #[arg(value_parser = PossibleValuesParser::new(FORMATS).try_map(Format::try_from))]
     format: Format,
     /// Print every link's target
     #[arg(long)]
@@ -109,14 +116,11 @@ struct Common {
     /// How tokens are counted: o200k, cl100k or bytes4
     #[arg(long, default_value_t)]
     encoding: Encoding,
-    /// Write to this file instead of standard output
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
     /// Print nodes, bytes and tokens, in and out, on standard error
     #[arg(long)]
     stats: bool,
     #[command(flatten)]
-    sources: SourceOptions,
+    files: Files,
 }
 
 /// Fills in what the options of every view share.
@@ -130,32 +134,27 @@ macro_rules! options {
 
 impl SnapshotCommand {
     pub(crate) fn run(self) -> Result<u8> {
-        let page = self.common.load(&self.source)?;
         let options = options!(RenderOptions, self.common)
             .interactive(self.interactive)
             .hidden(self.hidden)
             .depth(self.depth);
         let options = self.reference.into_iter().fold(options, RenderOptions::reference);
-        self.common.deliver(&page.snapshot.render(&options)?, &page).map(|()| 0)
+        self.common.show(&self.sources, |page| page.render(&options))
     }
 }
 
 impl OutlineCommand {
     pub(crate) fn run(self) -> Result<u8> {
-        let page = self.common.load(&self.source)?;
-        let view = page.snapshot.outline(&options!(OutlineOptions, self.common))?;
-        self.common.deliver(&view, &page).map(|()| 0)
+        let options = options!(OutlineOptions, self.common);
+        self.common.show(&self.sources, |page| page.outline(&options))
     }
 }
 
 impl FindCommand {
     pub(crate) fn run(self) -> Result<u8> {
-        let page = self.common.load(&self.source)?;
         let options = options!(FindOptions, self.common).regex(self.regex);
         let options = self.role.into_iter().fold(options, FindOptions::role);
-        let view = page.snapshot.find(&self.query, &options)?;
-        self.common.deliver(&view, &page)?;
-        Ok(if view.matches().is_empty() { NOTHING_FOUND } else { 0 })
+        self.common.show(&self.sources, |page| page.find(&self.query, &options))
     }
 }
 
@@ -166,28 +165,37 @@ impl DiffCommand {
                 "only one of the two pages can come from standard input; pass a file for the other"
             );
         }
-        let before = self.common.load(&self.before)?.snapshot;
-        let after = self.common.load(&self.after)?;
-        let view = before.diff(&after.snapshot, &options!(DiffOptions, self.common))?;
-        self.common.deliver(&view, &after).map(|()| 0)
+        let options = options!(DiffOptions, self.common);
+        let before =
+            self.common.files.load_input(&self.before, &self.after, self.common.extension())?;
+        self.common.show(&[self.after], |after| before.diff(after, &options))
     }
 }
 
 impl Common {
-    fn load(&self, source: &Path) -> Result<Loaded> {
-        source::refuse_to_overwrite(source, self.out.as_deref())?;
-        self.sources.load(source)
+    fn extension(&self) -> &'static str {
+        match self.format {
+            Format::Aria => "yaml",
+            Format::Json => "json",
+            Format::Xml => "xml",
+            Format::Markdown => "md",
+            _ => "txt",
+        }
     }
 
-    fn deliver(&self, view: &View, page: &Loaded) -> Result<()> {
-        match self.out.as_deref().filter(|out| !source::is_stdin(out)) {
-            Some(out) => print::to_file(out, format!("{view}\n").as_bytes())?,
-            None => print::result(view.text())?,
-        }
-        if self.stats {
-            print::note(&self.describe(view, page)?);
-        }
-        Ok(())
+    fn show(
+        &self,
+        sources: &[PathBuf],
+        look: impl Fn(&Snapshot) -> axsnap::Result<View>,
+    ) -> Result<u8> {
+        self.files.answer_each(sources, self.extension(), |page| {
+            let view = look(&page.snapshot)?;
+            Ok(Answer {
+                note: self.stats.then(|| self.describe(&view, page)).transpose()?,
+                is_found: view.kind() != ViewKind::Find || !view.matches().is_empty(),
+                text: view.into_text(),
+            })
+        })
     }
 
     fn describe(&self, view: &View, page: &Loaded) -> Result<String> {
