@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub const LAUNCHER: &str = "chromium";
+
 const QUIET_FLAGS: &str =
     "--disable-background-networking --disable-component-update --disable-sync --no-first-run";
 const OFFLINE_FLAG: &str =
@@ -30,7 +32,7 @@ pub fn write_launcher(folder: &Path, offline: bool) -> Result<PathBuf> {
     let is_root = fs::metadata(folder)?.uid() == 0;
     let sandbox = if is_root { "--no-sandbox" } else { "" };
     let network = if offline { OFFLINE_FLAG } else { "" };
-    let launcher = folder.join("chromium");
+    let launcher = folder.join(LAUNCHER);
     let script = format!("#!/bin/sh\nexec {executable} {QUIET_FLAGS} {sandbox} {network} \"$@\"\n");
     fs::write(&launcher, script)?;
     fs::set_permissions(&launcher, fs::Permissions::from_mode(0o700))?;

@@ -36,9 +36,20 @@ impl Package {
         let environment = self.install_once(|environment| {
             run(Command::new("python3").args(["-m", "venv"]).arg(environment))?;
             let pin = format!("{}=={}", self.name, self.version);
-            run(Command::new(environment.join("bin/pip")).args(["install", "--quiet", &pin]))
+            let install = ["install", "--quiet", "--no-compile", &pin];
+            run(Command::new(environment.join("bin/pip")).args(install))
         })?;
         Ok(environment.join("bin/python"))
+    }
+
+    /// Installs from conda-forge, and returns the program that has the package's name.
+    pub fn install_with_conda(self) -> Result<PathBuf> {
+        let prefix = self.install_once(|prefix| {
+            // It refuses a folder that exists.
+            fs::remove_dir_all(prefix)?;
+            run(&mut micromamba(prefix, &format!("{}={}", self.name, self.version)))
+        })?;
+        Ok(prefix.join("bin").join(self.name))
     }
 
     fn install_once(self, install: impl FnOnce(&Path) -> Result<String>) -> Result<PathBuf> {
@@ -80,11 +91,16 @@ pub fn node() -> Result<&'static Path> {
         return Ok(NODE.get_or_init(|| node));
     }
     eprintln!("installing Node {NODE_MAJOR}");
-    let mut micromamba = Command::new("micromamba");
-    micromamba.args(["create", "--yes", "--channel", "conda-forge", "--prefix"]).arg(prefix);
-    run(micromamba.arg(format!("nodejs={NODE_MAJOR}")))
+    run(&mut micromamba(&prefix, &format!("nodejs={NODE_MAJOR}")))
         .with_context(|| format!("the peers need Node {NODE_MAJOR} or micromamba on PATH"))?;
     Ok(NODE.get_or_init(|| own))
+}
+
+fn micromamba(prefix: &Path, pin: &str) -> Command {
+    let mut command = Command::new("micromamba");
+    command.args(["create", "--yes", "--override-channels", "--channel", "conda-forge", pin]);
+    command.arg("--prefix").arg(prefix);
+    command
 }
 
 fn major_version(node: &Path) -> Option<u32> {

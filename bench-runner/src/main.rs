@@ -9,7 +9,9 @@ mod http;
 mod install;
 mod live;
 mod machine;
+mod model;
 mod output;
+mod play;
 mod proxy;
 mod report;
 mod runtime;
@@ -44,6 +46,9 @@ enum Command {
     Engine(engine::Arguments),
     /// Run whole tasks with each driver, by script or with a model
     Tasks(tasks::Arguments),
+    /// Let any agent do jobs in real apps with a metered tool, and check its work
+    #[command(subcommand)]
+    Play(play::Command),
     /// Compare each real MCP server's snapshots with and without `axsnap proxy`
     Proxy(proxy::Arguments),
     /// Time a first snapshot, a click and a search on one large page, beside the peers
@@ -77,6 +82,7 @@ fn run(command: Command) -> Result<()> {
         Command::Cost(arguments) => four_way::cost::run(&arguments),
         Command::Engine(arguments) => engine::run(&arguments),
         Command::Tasks(arguments) => tasks::run(&arguments),
+        Command::Play(command) => play::run(command),
         Command::Proxy(arguments) => proxy::run(&arguments),
         Command::Live(arguments) => live::run(&arguments),
         Command::List => tasks::list(),

@@ -3,6 +3,8 @@
 use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
@@ -22,6 +24,23 @@ const LIMIT: &str = "--max-output";
 
 pub struct AgentBrowser;
 
+/// The command, and the folder of its skill.
+pub fn program(workspace: &Workspace) -> Result<(Command, PathBuf)> {
+    let folder = PACKAGE.install()?;
+    // A global install runs the native program too; its Node wrapper would add to every call.
+    let system = if OS == "macos" { "darwin" } else { OS };
+    let processor = if ARCH == "aarch64" { "arm64" } else { "x64" };
+    let program = folder.join(format!("bin/agent-browser-{system}-{processor}"));
+    fs::set_permissions(&program, fs::Permissions::from_mode(0o755))
+        .context("agent-browser has no program for this system")?;
+
+    let mut command = workspace.command(program);
+    command.env("AGENT_BROWSER_SOCKET_DIR", workspace.path());
+    command.env("AGENT_BROWSER_EXECUTABLE_PATH", workspace.browser());
+    // The installed skill file is a stub that sends the agent to this guide.
+    Ok((command, folder.join("skill-data/core")))
+}
+
 impl Tool for AgentBrowser {
     fn id(&self) -> &'static str {
         PACKAGE.name
@@ -32,19 +51,8 @@ impl Tool for AgentBrowser {
     }
 
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
-        let folder = PACKAGE.install()?;
-        // A global install runs the native program too; its Node wrapper would add to every call.
-        let system = if OS == "macos" { "darwin" } else { OS };
-        let processor = if ARCH == "aarch64" { "arm64" } else { "x64" };
-        let program = folder.join(format!("bin/agent-browser-{system}-{processor}"));
-        fs::set_permissions(&program, fs::Permissions::from_mode(0o755))
-            .context("agent-browser has no program for this system")?;
-
-        let mut base = workspace.command(program);
-        base.env("AGENT_BROWSER_SOCKET_DIR", workspace.path());
-        base.env("AGENT_BROWSER_EXECUTABLE_PATH", workspace.browser());
-        // The installed skill file is a stub that sends the agent to this guide.
-        let skill = fs::read_to_string(folder.join("skill-data/core/SKILL.md"))?;
+        let (base, skill) = program(workspace)?;
+        let skill = fs::read_to_string(skill.join("SKILL.md"))?;
         let mut tool = ShellTool { name: self.id(), base, skill, timeout: setup.timeout };
         if let Some(state) = &setup.saved_state {
             tool.prepare(&["state", "load", &state.storage_state.to_string_lossy()])?;

@@ -13,6 +13,8 @@ use super::{Action, Connection, Element, Field, Reply, Request, Setup, Term, Too
 /// `bench-runner axsnap ...` is the axsnap command.
 pub const SUBCOMMAND: &str = "axsnap";
 
+pub const SKILL: &str = include_str!("../../../SKILL.md");
+
 /// More than any page has.
 pub const NO_BUDGET: &str = "100000000";
 
@@ -52,7 +54,7 @@ impl Tool for Axsnap {
             Self::Shell => Ok(Box::new(ShellTool {
                 name: "axsnap browser",
                 base: command,
-                skill: include_str!("../../../SKILL.md").to_owned(),
+                skill: SKILL.to_owned(),
                 timeout: setup.timeout,
             })),
         }

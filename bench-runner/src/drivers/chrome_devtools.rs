@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 
 use super::elements::Syntax;
 use super::mcp::McpServer;
-use super::proxy::Upstream;
-use super::{Action, Connection, Element, Field, Request, Setup, Tool, Workspace};
+use super::{Action, Connection, Element, Field, Request, Setup, Tool, Upstream, Workspace};
 use crate::install::Package;
 
 const PACKAGE: Package = Package { name: "chrome-devtools-mcp", version: "1.13.0" };

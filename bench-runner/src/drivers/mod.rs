@@ -2,26 +2,27 @@
 //!
 //! To add one, write a file that implements [`Tool`] and list it in [`TOOLS`].
 
-mod agent_browser;
+pub mod agent_browser;
 mod axsnap;
 mod chrome_devtools;
 mod driver;
 pub mod elements;
 pub mod mcp;
-mod playwright_cli;
-mod playwright_mcp;
+pub mod playwright_cli;
+pub mod playwright_mcp;
 pub mod proxy;
 mod shell;
 mod workspace;
 
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::axsnap::{COMPACT, SUBCOMMAND as AXSNAP_SUBCOMMAND};
+pub use self::axsnap::{COMPACT, SKILL, SUBCOMMAND as AXSNAP_SUBCOMMAND};
 pub use self::driver::{Call, Driver};
 pub use self::elements::Element;
 pub use self::shell::run as run_command;
@@ -100,6 +101,12 @@ pub trait Tool: Sync {
     fn version(&self) -> &'static str {
         self.package().map_or(env!("CARGO_PKG_VERSION"), |package| package.version)
     }
+}
+
+/// A peer that is an MCP server on stdio, and so can stand behind the proxy.
+pub trait Upstream: Tool {
+    /// Starts it with the snapshot after each action left on, in either style.
+    fn command(&self, workspace: &Workspace, setup: &Setup) -> Result<Command>;
 }
 
 /// A running tool. Dropping it closes the tool's browser.

@@ -1,6 +1,8 @@
 //! Playwright CLI.
 
 use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 use serde_json::json;
@@ -15,6 +17,25 @@ const PACKAGE: Package = Package { name: "@playwright/cli", version: "0.1.22" };
 
 pub struct PlaywrightCli;
 
+/// The command, set up to be run in the folder `work`, and the folder of its skill.
+pub fn program(workspace: &Workspace, work: &Path, setup: &Setup) -> Result<(Command, PathBuf)> {
+    let launch =
+        json!({"executablePath": workspace.browser(), "headless": true, "chromiumSandbox": false});
+    let mut config =
+        json!({"browser": {"browserName": "chromium", "isolated": true, "launchOptions": launch}});
+    if let Some(state) = &setup.saved_state {
+        config["browser"]["contextOptions"] = json!({"storageState": state.storage_state});
+    }
+    if setup.style == Style::Cheapest {
+        config["snapshot"] = json!({"mode": "none"});
+        config["codegen"] = json!("none");
+    }
+    // In its default place, it also holds when a model runs `open` again.
+    write_atomically(&work.join(".playwright/cli.config.json"), config.to_string())?;
+    let folder = PACKAGE.install()?;
+    Ok((workspace.node(&folder.join("playwright-cli.js"))?, folder.join("skills/playwright-cli")))
+}
+
 impl Tool for PlaywrightCli {
     fn id(&self) -> &'static str {
         "playwright-cli"
@@ -25,26 +46,9 @@ impl Tool for PlaywrightCli {
     }
 
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
-        let launch = json!({"executablePath": workspace.browser(), "headless": true, "chromiumSandbox": false});
-        let mut config = json!({"browser": {"browserName": "chromium", "isolated": true, "launchOptions": launch}});
-        if let Some(state) = &setup.saved_state {
-            config["browser"]["contextOptions"] = json!({"storageState": state.storage_state});
-        }
-        if setup.style == Style::Cheapest {
-            config["snapshot"] = json!({"mode": "none"});
-            config["codegen"] = json!("none");
-        }
-        // In its default place, it also holds when a model runs `open` again.
-        let file = workspace.path().join(".playwright/cli.config.json");
-        write_atomically(&file, config.to_string())?;
-
-        let folder = PACKAGE.install()?;
-        let mut tool = ShellTool {
-            name: self.id(),
-            base: workspace.node(&folder.join("playwright-cli.js"))?,
-            skill: fs::read_to_string(folder.join("skills/playwright-cli/SKILL.md"))?,
-            timeout: setup.timeout,
-        };
+        let (base, skill) = program(workspace, workspace.path(), setup)?;
+        let skill = fs::read_to_string(skill.join("SKILL.md"))?;
+        let mut tool = ShellTool { name: self.id(), base, skill, timeout: setup.timeout };
         tool.prepare(&["open"])?;
         if setup.style == Style::Cheapest {
             tool.base.arg("--raw");

@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::mcp::McpServer;
-use super::proxy::Upstream;
 use super::{
-    Action, Connection, Element, Field, Request, Setup, Style, Term, Tool, Workspace, elements,
+    Action, Connection, Element, Field, Request, Setup, Style, Term, Tool, Upstream, Workspace,
+    elements,
 };
 use crate::install::Package;
 

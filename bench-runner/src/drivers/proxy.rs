@@ -1,24 +1,16 @@
 //! `axsnap proxy` in front of a peer's MCP server.
 
-use std::process::Command;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::mcp::McpServer;
 use super::{
-    Action, Connection, Element, Request, Setup, Term, Tool, Workspace, axsnap, chrome_devtools,
-    playwright_mcp,
+    Action, Connection, Element, Request, Setup, Term, Tool, Upstream, Workspace, axsnap,
+    chrome_devtools, playwright_mcp,
 };
 
 /// Where, in the workspace, a logged proxy writes.
 pub const LOG: &str = "proxy.jsonl";
-
-/// A peer that is an MCP server on stdio.
-pub trait Upstream: Tool {
-    /// Starts it with the snapshot after each action left on, in either style.
-    fn command(&self, workspace: &Workspace, setup: &Setup) -> Result<Command>;
-}
 
 #[derive(Clone, Copy)]
 pub struct Proxied {

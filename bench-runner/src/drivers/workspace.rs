@@ -22,8 +22,9 @@ const NO_TELEMETRY: [(&str, &str); 9] = [
 ];
 
 pub struct Workspace {
-    folder: TempDir,
+    folder: PathBuf,
     browser: PathBuf,
+    _removed_when_dropped: Option<TempDir>,
 }
 
 impl Workspace {
@@ -31,11 +32,20 @@ impl Workspace {
         // A short name, because the paths of the sockets inside are limited to 100 bytes.
         let folder = TempDir::with_prefix("b").context("cannot create a scratch folder")?;
         let browser = chromium::write_launcher(folder.path(), offline)?;
-        Ok(Self { folder, browser })
+        Ok(Self { folder: folder.path().to_owned(), browser, _removed_when_dropped: Some(folder) })
+    }
+
+    /// An offline workspace that outlives this process, and that later ones open the same way.
+    pub fn lasting(folder: PathBuf) -> Result<Self> {
+        if !folder.exists() {
+            std::fs::create_dir(&folder)?;
+            chromium::write_launcher(&folder, true)?;
+        }
+        Ok(Self { browser: folder.join(chromium::LAUNCHER), folder, _removed_when_dropped: None })
     }
 
     pub fn path(&self) -> &Path {
-        self.folder.path()
+        &self.folder
     }
 
     /// The Chromium that the tool must use.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 pub use self::table::{Table, grouped};
 use crate::html::escape;
-use crate::output::write_atomically;
+use crate::output::{print, write_atomically};
 
 /// A self-contained HTML page.
 pub fn page(title: &str, body: &str) -> String {
@@ -20,6 +20,21 @@ pub fn page(title: &str, body: &str) -> String {
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{title}</title>\n<style>\n{style}</style>\n<main>\n<h1>{title}</h1>\n{body}</main>\n</html>\n"
     )
+}
+
+/// Prints notes and tables, and writes them to `report.html` and `report.md` in `folder`.
+pub fn publish(folder: &Path, title: &str, notes: &[String], tables: &[Table]) -> Result<()> {
+    let printed: Vec<String> = tables.iter().map(Table::terminal).collect();
+    print(&format!("{}\n\n{}", notes.join("\n"), printed.join("\n")))?;
+    let paragraphs = notes.iter().map(|note| format!("<p>{}</p>\n", escape(note)));
+    let body: String = paragraphs.chain(tables.iter().map(Table::html)).collect();
+    write_atomically(&folder.join("report.html"), page(title, &body))?;
+    write_atomically(&folder.join("report.md"), markdown(notes, tables))
+}
+
+pub fn markdown(notes: &[String], tables: &[Table]) -> String {
+    let tables: String = tables.iter().map(Table::titled_markdown).collect();
+    format!("{}\n\n{tables}", notes.join("\n\n"))
 }
 
 /// Replaces what stands between `<!-- marker -->` and `<!-- /marker -->` in a Markdown file.

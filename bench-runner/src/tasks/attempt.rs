@@ -6,11 +6,12 @@ use anyhow::{Error, Result};
 
 use super::agent::Agent;
 use super::app::Site;
-use super::model::{Model, Spending};
 use super::results::Run;
 use super::saved_state;
 use super::suites::Task;
+use super::toolbox::Guarded;
 use crate::drivers::{Call, Definitions, Driver, Setup, Style, Tool, Workspace};
+use crate::model::{Model, Spending};
 use crate::tokens::o200k;
 
 #[derive(Clone, Copy)]
@@ -61,8 +62,10 @@ impl Attempt {
         let mut milliseconds = 0.0;
         let (answer, spending): (Result<String>, Option<Spending>) = match model {
             Some(model) => {
-                let (answer, spending) =
-                    model.solve(self.task, &site, &mut driver, &definitions)?;
+                let url = site.url("/");
+                let mut toolbox = Guarded::new(&mut driver, &definitions, url.parse()?);
+                let goal = format!("Open {url}\n{}", self.task.goal);
+                let (answer, spending) = model.solve(&goal, &mut toolbox)?;
                 (answer, Some(spending))
             }
             None => {

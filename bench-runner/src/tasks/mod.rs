@@ -3,23 +3,24 @@
 mod agent;
 mod app;
 mod attempt;
+mod guard;
 mod layout;
-mod model;
 mod report;
 mod results;
 mod saved_state;
 mod suites;
+mod toolbox;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use self::attempt::{Attempt, Kept, Outcome};
-use self::model::Model;
 pub use self::results::results_at;
 use self::results::{FILE_NAME, Results, Run};
 use self::suites::{TASKS, Task};
 use crate::drivers::{self, Call, Style, TOOLS, Tool};
+use crate::model::{self, Model};
 use crate::output::{print, write_atomically};
 use crate::report::Table;
 use crate::runtime;

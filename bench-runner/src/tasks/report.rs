@@ -7,9 +7,7 @@ use anyhow::Result;
 use super::results::{Results, Run};
 use super::suites::{Needs, TASKS};
 use crate::drivers::{Style, TOOLS};
-use crate::html::escape;
-use crate::output::{print, write_atomically};
-use crate::report::{Table, grouped, page};
+use crate::report::{self, Table, grouped};
 use crate::stats::Summary;
 
 /// The peer that the others are compared with.
@@ -34,9 +32,9 @@ impl<'a> Arm<'a> {
         self.of(task).filter(move |run| run.passed && run.fresh_browser == has_fresh)
     }
 
-    fn solved(&self) -> impl Iterator<Item = &'a Run> {
-        let for_text = TASKS.iter().filter(|task| task.needs == Needs::Text);
-        for_text.flat_map(|task| self.measured(task.name))
+    /// Over the tasks' own medians, so that a task weighs the same however often it was run.
+    fn over(&self, tasks: &[&str], measure: Measure) -> Option<Summary> {
+        Summary::of(tasks.iter().filter_map(|task| self.median(task, measure)))
     }
 
     fn median(&self, task: &str, measure: Measure) -> Option<f64> {
@@ -69,18 +67,11 @@ const RESPONSES: Measure = |run| run.response_tokens as f64;
 
 /// Prints the tables, and writes them beside the results.
 pub fn write(results: &Results, folder: &Path) -> Result<()> {
-    let (tables, notes) = (tables(results), notes(results));
-    let printed: Vec<String> = tables.iter().map(Table::terminal).collect();
-    print(&format!("{}\n\n{}", notes.join("\n"), printed.join("\n")))?;
-    let paragraphs = notes.iter().map(|note| format!("<p>{}</p>\n", escape(note)));
-    let body: String = paragraphs.chain(tables.iter().map(Table::html)).collect();
-    write_atomically(&folder.join("report.html"), page("Whole tasks", &body))?;
-    write_atomically(&folder.join("report.md"), markdown(results))
+    report::publish(folder, "Whole tasks", &notes(results), &tables(results))
 }
 
 pub fn markdown(results: &Results) -> String {
-    let tables: String = tables(results).iter().map(Table::titled_markdown).collect();
-    format!("{}\n\n{tables}", notes(results).join("\n\n"))
+    report::markdown(&notes(results), &tables(results))
 }
 
 fn notes(results: &Results) -> Vec<String> {
@@ -116,7 +107,8 @@ fn tables(results: &Results) -> Vec<Table> {
     let was_run = |name: &&str| results.runs.iter().any(|run| run.task == *name);
     let for_text = TASKS.iter().filter(|task| task.needs == Needs::Text);
     let text_tasks: Vec<&str> = for_text.map(|task| task.name).filter(was_run).collect();
-    let mut tables = vec![totals(&arms, &text_tasks), shares(&arms, &text_tasks), spread(&arms)];
+    let mut tables =
+        vec![totals(&arms, &text_tasks), shares(&arms, &text_tasks), spread(&arms, &text_tasks)];
     tables.extend([Style::Cheapest, Style::Whole].map(|style| by_task(&arms, style)));
     tables.extend([spending(&arms), unavailable(results)]);
     tables.retain(|table| !table.is_empty());
@@ -180,20 +172,19 @@ fn shares(arms: &[Arm<'_>], tasks: &[&str]) -> Table {
     table
 }
 
-fn spread(arms: &[Arm<'_>]) -> Table {
-    let columns = ["Tokens a step (IQR)", "Tokens a task (IQR)", "Median ms", "p95 ms"];
-    let mut table =
-        table("Median response tokens and time of the text tasks that passed", &columns);
+fn spread(arms: &[Arm<'_>], tasks: &[&str]) -> Table {
+    let columns = ["Tokens a call (IQR)", "Tokens a task (IQR)", "Median ms", "Slowest task, ms"];
+    let title = "Response tokens and time of the median text task, each task counted once";
+    let mut table = table(title, &columns);
     let with_quartiles =
         |all: Summary| format!("{} ({}–{})", grouped(all.median), grouped(all.q1), grouped(all.q3));
     for arm in arms {
-        let steps = arm.solved().flat_map(|run| &run.step_tokens).map(|&tokens| tokens as f64);
-        let Some(time) = Summary::of(arm.solved().map(|run| run.milliseconds)) else { continue };
+        let Some(time) = arm.over(tasks, |run| run.milliseconds) else { continue };
         table.row(arm.row([
-            or_none(Summary::of(steps).map(with_quartiles)),
-            or_none(Summary::of(arm.solved().map(RESPONSES)).map(with_quartiles)),
+            or_none(arm.over(tasks, |run| RESPONSES(run) / CALLS(run)).map(with_quartiles)),
+            or_none(arm.over(tasks, RESPONSES).map(with_quartiles)),
             grouped(time.median),
-            grouped(time.p95),
+            grouped(time.max),
         ]));
     }
     table

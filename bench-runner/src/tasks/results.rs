@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::model::{Settings, Spending};
 use super::suites::Needs;
 use crate::drivers::Style;
 use crate::machine::Machine;
+use crate::model::{Settings, Spending};
 use crate::output::write_atomically;
 
 pub const FILE_NAME: &str = "results.json";

@@ -3,21 +3,16 @@
 mod anthropic;
 mod api;
 mod endpoint;
-mod guard;
 mod openai;
-mod toolbox;
+mod responses;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use url::Url;
 
-use self::api::{Api, Conversation, Turn, Usage};
+use self::api::{Api, Conversation, Effort, Turn, Usage};
+pub use self::api::{ToolCall, ToolDefinition, ToolResult, Toolbox};
 use self::endpoint::{Endpoint, Failure};
-use self::toolbox::Toolbox;
-use super::app::Site;
-use super::suites::Task;
-use crate::drivers::{Definitions, Driver};
 use crate::runtime;
 
 /// A name of its own, so that no key is sent to an endpoint unless the user means it to be.
@@ -25,7 +20,6 @@ const KEY_VARIABLE: &str = "AXSNAP_MODEL_KEY";
 
 const ANSWER_MARK: &str = "ANSWER:";
 const PROMPT: &str = "You carry out one task in a web browser, with the tools that you are given. \
-    Act as a person would, through the page: no scripts, no direct requests, no other sites. \
     Use as few tokens as you can. When you have finished, or cannot, end your reply with a line \
     that holds `ANSWER:` followed by the answer and nothing else.";
 
@@ -47,14 +41,17 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     max_turns: u32,
     #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
     prices: Prices,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 enum Protocol {
     Anthropic,
     Openai,
+    OpenaiResponses,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::Args, Serialize, Deserialize)]
@@ -76,6 +73,8 @@ pub struct Settings {
     pub name: String,
     api: Protocol,
     pub max_turns: u32,
+    #[serde(default)]
+    effort: Effort,
     pub prices: Prices,
 }
 
@@ -110,10 +109,17 @@ impl Model {
         let api: &dyn Api = match protocol {
             Protocol::Anthropic => &anthropic::Anthropic,
             Protocol::Openai => &openai::OpenAi,
+            Protocol::OpenaiResponses => &responses::Responses,
         };
         let key = std::env::var(KEY_VARIABLE).ok();
         let endpoint = Endpoint::new(base, api.path(), api.headers(key.as_deref().map(str::trim)))?;
-        let settings = Settings { name: name.clone(), api: *protocol, max_turns, prices };
+        let settings = Settings {
+            name: name.clone(),
+            api: *protocol,
+            max_turns,
+            effort: options.effort.clone(),
+            prices,
+        };
         Ok(Some(Self { settings, api, endpoint }))
     }
 
@@ -124,20 +130,13 @@ impl Model {
     /// The inner result is the model's answer or why it has none; the outer, a broken endpoint.
     pub fn solve(
         &self,
-        task: &Task,
-        site: &Site,
-        driver: &mut Driver,
-        definitions: &Definitions,
+        goal: &str,
+        toolbox: &mut dyn Toolbox,
     ) -> Result<(Result<String>, Spending)> {
-        let url = site.url("/");
-        let mut toolbox = Toolbox::new(driver, definitions, Url::parse(&url)?);
-        let goal = format!("Open {url}\n{}", task.goal);
         let mut conversation = Conversation {
-            system: format!("{PROMPT}{}", toolbox.guide()),
+            system: format!("{PROMPT}\n\n{}", toolbox.guide()).trim_end().to_owned(),
             tools: toolbox.definitions(),
-            messages: vec![
-                json!({ "role": "user", "content": [{ "type": "text", "text": goal }] }),
-            ],
+            messages: vec![self.api.user_message(goal)],
         };
         let mut spending = Spending::default();
         while spending.turns < self.settings.max_turns {
@@ -155,7 +154,7 @@ impl Model {
             }
             let results: Result<Vec<_>> =
                 turn.calls.into_iter().map(|call| toolbox.run(call)).collect();
-            conversation.messages.push(turn.message);
+            conversation.messages.extend(turn.messages);
             match results {
                 Ok(results) => conversation.messages.extend(self.api.result_messages(&results)),
                 Err(dead_tool) => return Ok((Err(dead_tool), spending)),
@@ -166,7 +165,13 @@ impl Model {
 
     fn ask(&self, conversation: &Conversation, spending: &mut Spending) -> Result<Turn, Failure> {
         let start = std::time::Instant::now();
-        let response = self.endpoint.post(&self.api.request(&self.settings.name, conversation))?;
+        let mut request =
+            self.api.request(&self.settings.name, &self.settings.effort, conversation);
+        // A model that does not reason refuses even an empty setting for it.
+        if let Some(fields) = request.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
+        let response = self.endpoint.post(&request)?;
         let turn = (self.api.read_turn(&response))
             .context("the endpoint's reply does not fit --api")
             .map_err(Failure::Endpoint)?;

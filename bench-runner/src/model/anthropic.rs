@@ -3,9 +3,10 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::api::{
-    Api, Conversation, Image, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
-};
+use super::api::{Api, Conversation, Effort, Image, ToolCall, ToolResult, Turn, Usage, text_of};
+
+/// This API needs a limit, and thinking counts towards it.
+const MAX_OUTPUT_TOKENS: u32 = 16_000;
 
 pub struct Anthropic;
 
@@ -20,7 +21,7 @@ impl Api for Anthropic {
         headers
     }
 
-    fn request(&self, model: &str, conversation: &Conversation) -> Value {
+    fn request(&self, model: &str, effort: &Effort, conversation: &Conversation) -> Value {
         let tools: Vec<Value> = (conversation.tools.iter())
             .map(|tool| {
                 json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })
@@ -35,7 +36,8 @@ impl Api for Anthropic {
         }
         json!({
             "model": model,
-            "max_tokens": MAX_OUTPUT_TOKENS,
+            "max_tokens": effort.max_output_tokens.unwrap_or(MAX_OUTPUT_TOKENS),
+            "output_config": effort.reasoning_effort.as_ref().map(|it| json!({ "effort": it })),
             "system": [{ "type": "text", "text": conversation.system, "cache_control": mark }],
             "tools": tools,
             "messages": messages,
@@ -54,7 +56,7 @@ impl Api for Anthropic {
         let reason = text_of(&response["stop_reason"]);
         Ok(Turn {
             // Thinking blocks must go back unchanged.
-            message: json!({ "role": "assistant", "content": blocks }),
+            messages: vec![json!({ "role": "assistant", "content": blocks })],
             text: of_type("text").map(|block| text_of(&block["text"])).collect(),
             calls: of_type("tool_use").map(call).collect(),
             cut_short: (!matches!(&*reason, "end_turn" | "tool_use")).then_some(reason),

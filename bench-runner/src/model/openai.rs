@@ -3,9 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::api::{
-    Api, Conversation, Image, MAX_OUTPUT_TOKENS, ToolCall, ToolResult, Turn, Usage, text_of,
-};
+use super::api::{Api, Conversation, Effort, ToolCall, ToolResult, Turn, Usage, text_of};
 
 pub struct OpenAi;
 
@@ -18,7 +16,7 @@ impl Api for OpenAi {
         key.map(|key| ("authorization", format!("Bearer {key}"))).into_iter().collect()
     }
 
-    fn request(&self, model: &str, conversation: &Conversation) -> Value {
+    fn request(&self, model: &str, effort: &Effort, conversation: &Conversation) -> Value {
         let tools: Vec<Value> = (conversation.tools.iter())
             .map(|tool| {
                 let function =
@@ -30,7 +28,8 @@ impl Api for OpenAi {
         messages.extend_from_slice(&conversation.messages);
         json!({
             "model": model,
-            "max_completion_tokens": MAX_OUTPUT_TOKENS,
+            "max_completion_tokens": effort.max_output_tokens,
+            "reasoning_effort": effort.reasoning_effort,
             "tools": tools,
             "messages": messages,
         })
@@ -42,18 +41,14 @@ impl Api for OpenAi {
         let call = |call: &Value| ToolCall {
             id: text_of(&call["id"]),
             name: text_of(&call["function"]["name"]),
-            arguments: match call["function"]["arguments"].as_str() {
-                // Some servers send nothing at all for a tool without parameters.
-                None | Some("") => Ok(json!({})),
-                Some(text) => serde_json::from_str(text).context("the arguments are not JSON"),
-            },
+            arguments: arguments(&call["function"]["arguments"]),
         };
         let count = |pointer: &str| response["usage"].pointer(pointer).and_then(Value::as_u64);
         let input = count("/prompt_tokens").context("it has no `usage.prompt_tokens`")?;
         let cached = count("/prompt_tokens_details/cached_tokens").unwrap_or(0);
         let reason = text_of(&choice["finish_reason"]);
         Ok(Turn {
-            message: message.clone(),
+            messages: vec![message.clone()],
             text: text_of(&message["content"]),
             calls: message["tool_calls"].as_array().into_iter().flatten().map(call).collect(),
             cut_short: matches!(&*reason, "length" | "content_filter").then_some(reason),
@@ -68,20 +63,24 @@ impl Api for OpenAi {
     }
 
     fn result_messages(&self, results: &[ToolResult]) -> Vec<Value> {
-        let message = |result: &ToolResult| {
-            let prefix = if result.is_error { "Error: " } else { "" };
-            let content = format!("{prefix}{}", result.text);
-            json!({ "role": "tool", "tool_call_id": result.id, "content": content })
-        };
+        let message = |result: &ToolResult| json!({ "role": "tool", "tool_call_id": result.id, "content": result.marked_text() });
         let mut messages: Vec<Value> = results.iter().map(message).collect();
         // A tool message holds only text, and nothing may come between the answers to one turn.
         let images: Vec<Value> = (results.iter().flat_map(|result| &result.images))
-            .map(|Image { media_type, data }| format!("data:{media_type};base64,{data}"))
-            .map(|url| json!({ "type": "image_url", "image_url": { "url": url } }))
+            .map(|image| json!({ "type": "image_url", "image_url": { "url": image.url() } }))
             .collect();
         if !images.is_empty() {
             messages.push(json!({ "role": "user", "content": images }));
         }
         messages
+    }
+}
+
+/// A call's arguments, which come as JSON in a string.
+pub fn arguments(written: &Value) -> Result<Value> {
+    match written.as_str() {
+        // Some servers send nothing at all for a tool without parameters.
+        None | Some("") => Ok(json!({})),
+        Some(text) => serde_json::from_str(text).context("the arguments are not JSON"),
     }
 }

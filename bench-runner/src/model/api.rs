@@ -1,0 +1,151 @@
+//! What the agent loop needs of a model's API, whichever it is.
+
+use std::ops::AddAssign;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::drivers::{Reply, image_type};
+
+/// How much a model may think and write in one turn. `None` leaves it to the API.
+#[derive(Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Effort {
+    /// How hard a reasoning model thinks, in the API's own word, such as none, low or high
+    #[arg(long, value_name = "LEVEL", requires = "model")]
+    pub reasoning_effort: Option<String>,
+    /// The most that a turn may write, thinking included [default: 16000 with anthropic, else no limit]
+    #[arg(long, value_name = "N", requires = "model", value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_output_tokens: Option<u32>,
+}
+
+/// What a model works with.
+pub trait Toolbox {
+    /// The rules of the work, and the skill file of a command-line tool.
+    fn guide(&self) -> String;
+    fn definitions(&self) -> Vec<ToolDefinition>;
+    /// A mistake of the model's is told to it. An `Err` means that the tools have died.
+    fn run(&mut self, call: ToolCall) -> Result<ToolResult>;
+}
+
+pub struct ToolDefinition {
+    pub name: String,
+    pub description: String,
+    pub schema: Value,
+}
+
+impl ToolDefinition {
+    /// From an entry of an MCP server's `tools/list`.
+    pub fn listed(tool: &Value) -> Self {
+        let (name, description) = (text_of(&tool["name"]), text_of(&tool["description"]));
+        Self { name, description, schema: tool["inputSchema"].clone() }
+    }
+
+    pub fn with_one_argument(name: &str, description: &str, field: &str, schema: Value) -> Self {
+        let schema =
+            json!({ "type": "object", "properties": { field: schema }, "required": [field] });
+        Self { name: name.to_owned(), description: description.to_owned(), schema }
+    }
+}
+
+/// Everything that is sent again with each turn.
+pub struct Conversation {
+    pub system: String,
+    pub tools: Vec<ToolDefinition>,
+    /// In the API's own form.
+    pub messages: Vec<Value>,
+}
+
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// An error if the model wrote something that is not JSON.
+    pub arguments: Result<Value>,
+}
+
+pub struct ToolResult {
+    pub id: String,
+    pub text: String,
+    pub images: Vec<Image>,
+    pub is_error: bool,
+}
+
+impl ToolResult {
+    pub fn new(id: String, reply: Reply) -> Self {
+        let encode = |image: &Vec<u8>| Image {
+            media_type: image_type(image).unwrap_or("image/png"),
+            data: BASE64_STANDARD.encode(image),
+        };
+        Self {
+            id,
+            // Anthropic's API refuses an empty text block.
+            text: if reply.text.trim().is_empty() { "Done.".to_owned() } else { reply.text },
+            images: reply.images.iter().map(encode).collect(),
+            is_error: reply.is_error,
+        }
+    }
+
+    /// For an API that has no field to mark a failure.
+    pub fn marked_text(&self) -> String {
+        format!("{}{}", if self.is_error { "Error: " } else { "" }, self.text)
+    }
+}
+
+pub struct Image {
+    pub media_type: &'static str,
+    /// The file in base64.
+    pub data: String,
+}
+
+impl Image {
+    pub fn url(&self) -> String {
+        format!("data:{};base64,{}", self.media_type, self.data)
+    }
+}
+
+pub struct Turn {
+    /// What the model sent, as it must be sent back.
+    pub messages: Vec<Value>,
+    pub text: String,
+    pub calls: Vec<ToolCall>,
+    /// The API's reason, if the model was stopped before it had finished.
+    pub cut_short: Option<String>,
+    pub usage: Usage,
+}
+
+/// Tokens as the API counted them. Input that was written to the cache is fresh.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub fresh: u64,
+    pub cached: u64,
+    pub output: u64,
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.fresh += other.fresh;
+        self.cached += other.cached;
+        self.output += other.output;
+    }
+}
+
+pub trait Api {
+    /// Where requests go, below the endpoint's base address.
+    fn path(&self) -> &'static str;
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)>;
+    fn user_message(&self, text: &str) -> Value {
+        json!({ "role": "user", "content": [{ "type": "text", "text": text }] })
+    }
+    /// Fields that are null are left out before it is sent.
+    fn request(&self, model: &str, effort: &Effort, conversation: &Conversation) -> Value;
+    fn read_turn(&self, response: &Value) -> Result<Turn>;
+    /// The messages that answer all the tool calls of one turn.
+    fn result_messages(&self, results: &[ToolResult]) -> Vec<Value>;
+}
+
+/// The string in a field, or nothing.
+pub fn text_of(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,83 @@
+//! OpenAI's Responses API. Its newer models reason and call tools at once only here.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::api::{Api, Conversation, Effort, ToolCall, ToolResult, Turn, Usage, text_of};
+use super::openai::{OpenAi, arguments};
+
+pub struct Responses;
+
+impl Api for Responses {
+    fn path(&self) -> &'static str {
+        "responses"
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        OpenAi.headers(key)
+    }
+
+    fn user_message(&self, text: &str) -> Value {
+        json!({ "role": "user", "content": text })
+    }
+
+    fn request(&self, model: &str, effort: &Effort, conversation: &Conversation) -> Value {
+        // A strict tool would have to be sent every optional argument.
+        let tools = conversation.tools.iter().map(|tool| {
+            json!({
+                "type": "function",
+                "name": tool.name,
+                "description": tool.description,
+                "parameters": tool.schema,
+                "strict": false,
+            })
+        });
+        json!({
+            "model": model,
+            "max_output_tokens": effort.max_output_tokens,
+            "reasoning": effort.reasoning_effort.as_ref().map(|it| json!({ "effort": it })),
+            // Nothing is stored there, so the model's reasoning travels with the conversation.
+            "store": false,
+            "include": ["reasoning.encrypted_content"],
+            "instructions": conversation.system,
+            "tools": Value::from_iter(tools),
+            "input": conversation.messages,
+        })
+    }
+
+    fn read_turn(&self, response: &Value) -> Result<Turn> {
+        let items = response["output"].as_array().context("it has no `output` list")?;
+        let of_type = |kind: &'static str| items.iter().filter(move |item| item["type"] == kind);
+        let parts = of_type("message").filter_map(|item| item["content"].as_array()).flatten();
+        let call = |item: &Value| ToolCall {
+            id: text_of(&item["call_id"]),
+            name: text_of(&item["name"]),
+            arguments: arguments(&item["arguments"]),
+        };
+        let count = |pointer: &str| response["usage"].pointer(pointer).and_then(Value::as_u64);
+        let input = count("/input_tokens").context("it has no `usage.input_tokens`")?;
+        let cached = count("/input_tokens_details/cached_tokens").unwrap_or(0);
+        Ok(Turn {
+            messages: items.clone(),
+            text: parts.map(|part| text_of(&part["text"])).collect(),
+            calls: of_type("function_call").map(call).collect(),
+            cut_short: response["incomplete_details"]["reason"].as_str().map(str::to_owned),
+            usage: Usage {
+                fresh: input.saturating_sub(cached),
+                cached,
+                output: count("/output_tokens").context("it has no `usage.output_tokens`")?,
+            },
+        })
+    }
+
+    fn result_messages(&self, results: &[ToolResult]) -> Vec<Value> {
+        let item = |result: &ToolResult| {
+            let images = result.images.iter();
+            let images = images.map(|it| json!({ "type": "input_image", "image_url": it.url() }));
+            let text = json!({ "type": "input_text", "text": result.marked_text() });
+            let output = Value::from_iter([text].into_iter().chain(images));
+            json!({ "type": "function_call_output", "call_id": result.id, "output": output })
+        };
+        results.iter().map(item).collect()
+    }
+}

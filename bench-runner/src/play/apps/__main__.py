@@ -1,0 +1,82 @@
+"""Lists the jobs, hosts one for a player, or verifies an app's checks. `bench-runner` runs this."""
+
+import json
+import signal
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from . import django_jobs, forge, gitea_jobs, jupyter_jobs, streamlit_jobs
+from .kit import Job, NotDoneError, Stage
+
+# A play that nobody finishes stops its app after this long.
+LONGEST_PLAY_SECONDS = 2 * 60 * 60
+
+Maker = Callable[[Any], Job]
+APPS: dict[str, tuple[Callable[[Stage], Any], Sequence[Maker]]] = {
+    "django": (django_jobs.Shop, django_jobs.JOBS),
+    "gitea": (forge.Forge, gitea_jobs.JOBS),
+    "jupyter": (jupyter_jobs.Lab, jupyter_jobs.JOBS),
+    "streamlit": (streamlit_jobs.Office, streamlit_jobs.JOBS),
+}
+
+
+def jobs_of(app: str) -> dict[str, Maker]:
+    return {f"{app}-{make.__name__.replace('_', '-')}": make for make in APPS[app][1]}
+
+
+def fault(job: Job, answer: str | None) -> str | None:
+    try:
+        job.check(answer or "")
+    except NotDoneError as error:
+        return str(error)
+    return None
+
+
+def list_jobs() -> None:
+    print(json.dumps([(name, make.__doc__) for app in APPS for name, make in jobs_of(app).items()]))
+
+
+def host(name: str, seed: str, program: str, state: str, work: str) -> None:
+    """Print the job, take one answer on a socket in `state`, and reply with the fault or null."""
+    app = name.partition("-")[0]
+    with socket.socket(socket.AF_UNIX) as door:
+        with Stage(program, Path(state), Path(work), int(seed)) as stage:
+            world = APPS[app][0](stage)
+            job = jobs_of(app)[name](world)
+            door.bind(f"{state}/referee")
+            door.listen()
+            door.settimeout(LONGEST_PLAY_SECONDS)
+            print(json.dumps(f"{world.entrance}\n{job.text}"), flush=True)
+            player, _ = door.accept()
+            verdict = fault(job, player.makefile(encoding="utf-8").read())
+        # Only now, so that the app has stopped when its folder is removed.
+        player.sendall(json.dumps(verdict).encode())
+
+
+def verify(app: str, seed: str, program: str) -> None:
+    """Fail unless each check refuses an untouched app and a near miss, and accepts the job done."""
+    for exactly in (False, True):
+        with (
+            TemporaryDirectory() as state,
+            TemporaryDirectory() as work,
+            Stage(program, Path(state), Path(work), int(seed)) as stage,
+        ):
+            world = APPS[app][0](stage)
+            for name, make in jobs_of(app).items():
+                job = make(world)
+                if fault(job, None) is None:
+                    sys.exit(f"{name} passes on an untouched app")
+                found = fault(job, job.imitate(exactly))
+                if (found is None) != exactly:
+                    sys.exit(f"{name}: {found or 'a near miss passes'}")
+                print(f"{name} {'passes when done' if exactly else f'fails on {found}'}")
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"list": list_jobs, "host": host, "verify": verify}
+
+signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+COMMANDS[sys.argv[1]](*sys.argv[2:])

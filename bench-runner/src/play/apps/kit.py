@@ -1,0 +1,131 @@
+"""What every app's jobs are made from. It needs only Python's standard library."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from http.client import HTTPConnection
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+START_SECONDS = 300
+# Longer than this, an answer could list every candidate.
+LONGEST_ANSWER = 300
+
+FIRST_NAMES = ["Ada", "Bram", "Chiara", "Dmitri", "Elif", "Farid", "Greta", "Hugo", "Ines", "Jonas"]
+LAST_NAMES = ["Okafor", "Lind", "Moreau", "Tanaka", "Novak", "Silva", "Haddad", "Weber", "Quinn"]
+ADJECTIVES = ["Amber", "Birch", "Cobalt", "Dune", "Ember", "Fjord", "Granite", "Harbour", "Ivory"]
+THINGS = ["Kettle", "Lamp", "Stool", "Blanket", "Planter", "Mirror", "Basket", "Clock", "Tray"]
+PEOPLE = [f"{first} {last}" for first in FIRST_NAMES for last in LAST_NAMES]
+GOODS = [f"{adjective} {thing}" for adjective in ADJECTIVES for thing in THINGS]
+
+
+class NotDoneError(Exception):
+    """The app's state, or the answer, is not what the job asked for."""
+
+
+class Job(NamedTuple):
+    text: str
+    # Given the player's answer; raises NotDoneError.
+    check: Callable[[str], None]
+    # Does the job without a browser, exactly (True) or with one slip (False), and gives the answer.
+    imitate: Callable[[bool], str | None]
+
+
+def expect(what: str, found: object, wanted: object) -> None:
+    if found != wanted:
+        raise NotDoneError(f"{what}: wanted {wanted!r}, found {found!r}")
+
+
+def expect_same(what: str, found: dict[str, object], wanted: dict[str, object]) -> None:
+    """Name only the first entry that differs, however many there are."""
+    for key in sorted(found.keys() | wanted.keys()):
+        expect(f"{what} {key}", found.get(key), wanted.get(key))
+
+
+def expect_answer(answer: str, wanted: str) -> None:
+    """Accept a short answer that holds the wanted value whole. Thousands may be set apart."""
+    plain = re.sub(r"(?<=\d),(?=\d{3})", "", answer)
+    whole = rf"(?<![\w.]){re.escape(wanted)}(?!\w|\.\w)"
+    if len(answer) > LONGEST_ANSWER or not re.search(whole, plain, re.IGNORECASE):
+        raise NotDoneError(f"the answer: wanted {wanted!r}, found {answer!r}")
+
+
+class Stage(ExitStack):
+    """One app's folders, port and random values. Leaving it stops the app."""
+
+    def __init__(self, program: str, state: Path, work: Path, seed: int) -> None:
+        super().__init__()
+        self.program = program
+        self.state = state
+        # The player's working folder: files to upload start here, and downloads must end here.
+        self.work = work
+        self.random = Random(seed)
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port: int = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = {
+            "HOME": str(state),
+            "LANG": "C.UTF-8",
+            "PATH": f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}",
+            "PYTHONPATH": str(Path(__file__).parent.parent),
+        }
+
+    def code(self, prefix: str) -> str:
+        return f"{prefix}-{self.random.randrange(10_000, 100_000)}"
+
+    def run(self, *words: str) -> None:
+        """Run the app's program to its end."""
+        process = self._start(words)
+        if process.wait() != 0:
+            raise RuntimeError(f"{' '.join(words)} failed: {self._log()}")
+
+    def serve(self, *words: str, ready: str) -> None:
+        """Start the app's program, and wait until the path `ready` answers."""
+        process = self._start(words)
+        self.callback(_stop, process)
+        deadline = time.monotonic() + START_SECONDS
+        while process.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError):
+                connection = HTTPConnection("127.0.0.1", self.port, timeout=START_SECONDS)
+                connection.request("GET", ready)
+                if connection.getresponse().status == 200:
+                    return
+            time.sleep(0.2)
+        raise RuntimeError(f"the app did not start: {self._log()}")
+
+    def expect_download(self, content: str) -> None:
+        """Look under the working folder for a file with these lines, whatever its name."""
+        files = (file for file in self.work.rglob("*") if file.is_file())
+        if not any(file.read_bytes().split() == content.encode().split() for file in files):
+            raise NotDoneError("no file under the working folder has the wanted content")
+
+    def _start(self, words: tuple[str, ...]) -> subprocess.Popen[bytes]:
+        with (self.state / "app.log").open("ab") as log:
+            return subprocess.Popen(
+                [self.program, *words],
+                cwd=self.state,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    def _log(self) -> str:
+        return (self.state / "app.log").read_text(errors="replace")[-2000:]
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    # Asked first, since only Jupyter itself can stop its kernels.
+    process.terminate()
+    try:
+        process.wait(20)
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()

@@ -1,0 +1,1 @@
+"""A shop's back office on Django's admin."""

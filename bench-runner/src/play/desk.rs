@@ -1,0 +1,238 @@
+//! A play in progress. It lives in a scratch folder, since each turn is a process of its own.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, iter};
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{Pid, Signal, kill_process_group};
+use serde::{Deserialize, Serialize};
+
+use super::DEFAULT_FOLDER;
+use super::apps::{self, App};
+use super::record::{Cost, Record, Turn, picture_tokens};
+use super::tool::{self, Choice, Tool};
+use crate::drivers::{Reply, Workspace, image_type};
+use crate::model::Spending;
+use crate::output::write_atomically;
+use crate::runtime;
+
+const PREFIX: &str = "play-";
+const PAPERS: &str = "state/play.json";
+const TURNS: &str = "state/turns.jsonl";
+const INSTRUCTIONS: &str = "state/instructions";
+const LONGEST_TURN: Duration = Duration::from_secs(240);
+/// Agents' shells cut long output, commonly at 30,000 characters. What is cut is not read.
+const LONGEST_OUTPUT: usize = 29_000;
+
+pub const RULES: &str = "Do the job in the app's pages, through the browser tool. You may chain \
+    its commands, filter their output and run scripts in the page. Do not call the app's API, \
+    fetch its pages in another way, or read files outside your working folder, other than those \
+    that the tool names. Take as few turns and read as few tokens as you can, but get the job right.";
+
+#[derive(clap::Args)]
+pub struct Plan {
+    /// As `bench-runner play list` names it
+    job: String,
+    #[command(flatten)]
+    choice: Choice,
+    /// Chooses the job's values; give every tool the same [default: a random one]
+    #[arg(long)]
+    seed: Option<u32>,
+    /// Who plays, for the report
+    #[arg(long, value_name = "NAME", default_value = "an unnamed player")]
+    player: String,
+    /// The folder for the play's results and transcript
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    out: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Papers {
+    record: Record,
+    out: PathBuf,
+    started: SystemTime,
+}
+
+pub struct Desk {
+    folder: PathBuf,
+    papers: Papers,
+    pub workspace: Workspace,
+}
+
+impl Desk {
+    pub fn start(plan: &Plan) -> Result<Self> {
+        let app = App::of(&plan.job)?;
+        fs::create_dir_all(&plan.out)
+            .with_context(|| format!("cannot create {}", plan.out.display()))?;
+        let scratch = tempfile::Builder::new().prefix(PREFIX).tempdir()?;
+        let (state, work) = (scratch.path().join("state"), scratch.path().join("work"));
+        fs::create_dir_all(scratch.path().join(INSTRUCTIONS))?;
+        fs::create_dir(&work)?;
+        File::create(scratch.path().join(TURNS))?;
+        let workspace = Workspace::lasting(scratch.path().join("home"))?;
+        let tool = plan.choice.tool;
+        plan.choice.equip(&workspace, &work)?;
+        if !tool.is_server() {
+            fs::copy(work.join(tool::SKILL), scratch.path().join(INSTRUCTIONS).join("skill"))?;
+        }
+
+        let seed = plan.seed.unwrap_or_else(|| fastrand::u32(..1_000_000));
+        let name = scratch.path().file_name().unwrap_or_default().to_string_lossy();
+        let version = format!("{} {}", app.package().name, app.package().version);
+        let mut record = Record::begin(&name[PREFIX.len()..], &plan.job, seed, tool, version);
+        record.player.clone_from(&plan.player);
+        record.text = app.host(&plan.job, seed, &state, &work)?;
+        let papers = Papers { record, out: plan.out.canonicalize()?, started: SystemTime::now() };
+        papers.record.save(&papers.out, &[])?;
+        let folder = scratch.keep();
+        write_atomically(&folder.join(PAPERS), serde_json::to_vec(&papers)?)?;
+        Ok(Self { folder, papers, workspace })
+    }
+
+    pub fn open(name: &str) -> Result<Self> {
+        let folder = env::temp_dir().join(format!("{PREFIX}{name}"));
+        let is_name = name.chars().all(|it| it.is_ascii_alphanumeric());
+        let papers = fs::read(folder.join(PAPERS)).ok().filter(|_| is_name);
+        let papers = papers.with_context(|| format!("no play named {name:?} is in progress"))?;
+        let workspace = Workspace::lasting(folder.join("home"))?;
+        Ok(Self { folder, papers: serde_json::from_slice(&papers)?, workspace })
+    }
+
+    pub fn record(&mut self) -> &mut Record {
+        &mut self.papers.record
+    }
+
+    pub fn tool(&self) -> Tool {
+        self.papers.record.tool
+    }
+
+    pub fn work(&self) -> PathBuf {
+        self.folder.join("work")
+    }
+
+    /// All that a player must be told.
+    pub fn briefing(&self) -> Result<String> {
+        let Record { name, text, .. } = &self.papers.record;
+        let runner = format!("{} play", shlex::try_quote(&env::current_exe()?.to_string_lossy())?);
+        let tool = match self.tool().is_server() {
+            true => {
+                format!("Your browser tool is this MCP server, on stdio:\n  {runner} mcp {name}")
+            }
+            false => format!(
+                "Your browser tool is the command {}. Read its instructions first, which is no turn:\n  {}",
+                self.tool().name(),
+                self.work().join(tool::SKILL).display()
+            ),
+        };
+        Ok(format!(
+            "Play {name}\n\n{text}\n\n{RULES}\n\n{tool}\n\
+             Run every shell line like this. Each is one turn, in a new shell in your working folder:\n  \
+             {runner} do {name} 'LINE'    (or with a script on standard input)\n\
+             Before you open a picture, which is a turn too:\n  {runner} see {name} FILE\n\
+             When the job is done, or you give up:\n  {runner} finish {name} ['ANSWER']\n"
+        ))
+    }
+
+    /// A program that starts in the working folder, with the tool on PATH.
+    pub fn command(&self, program: &Path) -> Result<Command> {
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let own = self.workspace.path().join(tool::COMMANDS);
+        let path = env::join_paths(iter::once(own).chain(env::split_paths(&inherited)))?;
+        let mut command = self.workspace.command(program);
+        command.current_dir(self.work()).env("PATH", path);
+        Ok(command)
+    }
+
+    /// Takes a turn in the shell.
+    pub fn run(&self, line: &str) -> Result<Reply> {
+        let start = Instant::now();
+        let reply = self.shell(line)?;
+        let milliseconds = runtime::milliseconds_since(start);
+        let (sent, read) = (line.to_owned(), reply.text.clone());
+        self.add(&Turn { sent, read, picture_tokens: 0, milliseconds })?;
+        Ok(reply)
+    }
+
+    fn shell(&self, line: &str) -> Result<Reply> {
+        // A pipe would stay open for as long as a background process that inherited it.
+        let mut output = tempfile::tempfile()?;
+        let mut command = tokio::process::Command::from(self.command(Path::new("bash"))?);
+        command.args(["-c", "--", line]).stdin(Stdio::null()).process_group(0);
+        command.stdout(output.try_clone()?).stderr(output.try_clone()?);
+        let mut shell = runtime::block_on(async { command.spawn() }).context("cannot run bash")?;
+        let ending = match runtime::within(LONGEST_TURN, async { Ok(shell.wait().await?) }) {
+            Ok(status) => (!status.success()).then(|| status.to_string()),
+            Err(error) => {
+                if let Some(group) = shell.id().and_then(|id| Pid::from_raw(id as i32)) {
+                    kill_process_group(group, Signal::KILL)?;
+                }
+                Some(error.to_string())
+            }
+        };
+        let mut printed = Vec::new();
+        output.rewind()?;
+        (&output).take(4 * LONGEST_OUTPUT as u64 + 4).read_to_end(&mut printed)?;
+        let mut text = String::from_utf8_lossy(&printed).trim_end().to_owned();
+        if let Some((end, _)) = text.char_indices().nth(LONGEST_OUTPUT) {
+            text.truncate(end);
+            text += &format!(
+                "\n[{} more bytes were cut]",
+                output.metadata()?.len().saturating_sub(end as u64)
+            );
+        }
+        text.extend(ending.iter().map(|ending| format!("\n[{ending}]")));
+        Ok(Reply {
+            is_error: ending.is_some(),
+            ..Reply::text(text.trim_start_matches('\n').to_owned())
+        })
+    }
+
+    /// Takes a turn to look at a picture, and gives its path and content.
+    pub fn see(&self, picture: &Path) -> Result<(PathBuf, Vec<u8>)> {
+        let path = self.work().join(picture);
+        let file = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(image_type(&file).is_some(), "{} is not a PNG, JPEG or WebP", path.display());
+        let (sent, picture_tokens) = (format!("see {}", picture.display()), picture_tokens(&file));
+        self.add(&Turn { sent, picture_tokens, ..Turn::default() })?;
+        Ok((path, file))
+    }
+
+    pub fn add(&self, turn: &Turn) -> Result<()> {
+        let mut turns = File::options().append(true).open(self.folder.join(TURNS))?;
+        Ok(turns.write_all(format!("{}\n", serde_json::to_string(turn)?).as_bytes())?)
+    }
+
+    /// Counts text that the player is given before its turns. A `part` that comes again counts once.
+    pub fn instruct(&self, part: &str, text: &str) -> Result<()> {
+        write_atomically(&self.folder.join(INSTRUCTIONS).join(part), text)
+    }
+
+    /// `answer` is an error if the player broke off.
+    pub fn finish(self, answer: Result<String>, model: Option<Spending>) -> Result<Record> {
+        let seconds = self.papers.started.elapsed().unwrap_or_default().as_secs_f64();
+        let judged = apps::judge(&self.folder.join("state"), answer.as_deref().unwrap_or_default());
+        self.shell(self.tool().closing_line())?;
+
+        let turns = fs::read_to_string(self.folder.join(TURNS))?;
+        let turns: Vec<Turn> = turns.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+        let parts = fs::read_dir(self.folder.join(INSTRUCTIONS))?;
+        let instructions: String =
+            parts.map(|part| fs::read_to_string(part?.path())).collect::<Result<_, _>>()?;
+        let Papers { mut record, out, .. } = self.papers;
+        record.fault = answer.as_ref().err().or(judged.as_ref().err()).map(|it| format!("{it:#}"));
+        record.fault = record.fault.or(judged.unwrap_or_default());
+        record.answer = answer.unwrap_or_default();
+        record.cost = Cost::of(&instructions, &format!("{}\n\n{RULES}", record.text), &turns);
+        record.tool_seconds = turns.iter().map(|turn| turn.milliseconds / 1e3).sum();
+        (record.seconds, record.model) = (seconds, model);
+        record.save(&out, &turns)?;
+        // A browser that is still closing may write to its profile, but the play must be over.
+        fs::remove_file(self.folder.join(PAPERS))?;
+        fs::remove_dir_all(&self.folder).ok();
+        Ok(record)
+    }
+}

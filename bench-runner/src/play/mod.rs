@@ -1,0 +1,122 @@
+//! `bench-runner play`: any agent does a job in a real app, through a tool that is metered.
+
+mod apps;
+mod desk;
+mod player;
+mod record;
+mod relay;
+mod report;
+mod tool;
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use self::apps::App;
+use self::desk::{Desk, Plan};
+use self::record::Record;
+use crate::drivers::{self, Reply};
+use crate::model::{self, Model};
+use crate::output::print;
+use crate::report::Table;
+
+const DEFAULT_FOLDER: &str = "target/bench/plays";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Install the pinned apps and tools under $AXSNAP_TOOLS ahead of the first play
+    Install,
+    /// Name the jobs
+    List,
+    /// Start a job's app, and print the job, the play's name and where the tool's instructions are
+    Start(Plan),
+    /// Take a turn: run a shell line in the play's working folder, with the tool on PATH
+    Do {
+        /// The name that `start` printed
+        play: String,
+        /// [default: a script on standard input]
+        #[arg(allow_hyphen_values = true)]
+        line: Option<String>,
+    },
+    /// Take a turn to look at a picture: count its tokens, and print its full path
+    See {
+        /// The name that `start` printed
+        play: String,
+        picture: PathBuf,
+    },
+    /// Be the MCP server of a play, on stdio. Each call of a tool is a turn
+    Mcp {
+        /// The name that `start` printed
+        play: String,
+    },
+    /// Check the app's state and the answer, write the results, and stop the app and the browser
+    Finish {
+        /// The name that `start` printed
+        play: String,
+        /// If the job asks for one
+        #[arg(allow_hyphen_values = true, default_value = "")]
+        answer: String,
+    },
+    /// Have a model's API play a job from start to finish. The model is given a shell on this machine
+    Model {
+        #[command(flatten)]
+        plan: Plan,
+        #[command(flatten)]
+        model: model::Options,
+    },
+    /// Turn a folder of results into tables
+    Report {
+        #[arg(default_value = DEFAULT_FOLDER)]
+        results: PathBuf,
+    },
+    /// Show that each job's check fails on an untouched app and on a near miss, and passes when done
+    Verify {
+        /// [default: all]
+        apps: Vec<App>,
+        /// Chooses the jobs' values
+        #[arg(long, default_value_t = 1)]
+        seed: u32,
+    },
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Install => {
+            App::ALL.iter().try_for_each(|app| app.install().map(drop))?;
+            tool::PEERS.iter().try_for_each(|peer| drivers::named(peer)?.install())
+        }
+        Command::List => {
+            let mut table = Table::new("Jobs", ["Job", "What it takes"]);
+            for (name, summary) in apps::jobs()? {
+                table.row([name, summary]);
+            }
+            print(&table.terminal())
+        }
+        Command::Start(plan) => print(&Desk::start(&plan)?.briefing()?),
+        Command::Do { play, line } => {
+            let desk = Desk::open(&play)?;
+            let line = line.map_or_else(|| io::read_to_string(io::stdin()), Ok)?;
+            let Reply { text, .. } = desk.run(line.trim_end())?;
+            print(&format!("{text}\n"))
+        }
+        Command::See { play, picture } => {
+            print(&format!("{}\n", Desk::open(&play)?.see(&picture)?.0.display()))
+        }
+        Command::Mcp { play } => relay::serve(&Desk::open(&play)?),
+        Command::Finish { play, answer } => announce(&Desk::open(&play)?.finish(Ok(answer), None)?),
+        Command::Model { plan, model } => {
+            let model = Model::from_options(&model)?.context("name a --model")?;
+            announce(&player::play(&plan, &model)?)
+        }
+        Command::Report { results } => report::write(&results),
+        Command::Verify { apps, seed } => {
+            let chosen = App::ALL.into_iter().filter(|app| apps.is_empty() || apps.contains(app));
+            chosen.into_iter().try_for_each(|app| print(&format!("{}\n", app.verify(seed)?)))
+        }
+    }
+}
+
+fn announce(record: &Record) -> Result<()> {
+    print(&format!("{}\n", record.verdict()))
+}

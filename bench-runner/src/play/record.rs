@@ -1,0 +1,174 @@
+//! What is kept of a play: its turns, and what they add up to.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::tool::Tool;
+use crate::machine::Machine;
+use crate::model::Spending;
+use crate::output::write_atomically;
+use crate::report::grouped;
+use crate::tokens::o200k;
+
+const KIND: &str = "play";
+const VERSION: u32 = 1;
+/// The estimate that Anthropic documents.
+const PIXELS_A_TOKEN: u64 = 750;
+/// Assumed of a picture that is not a PNG.
+const VIEWPORT_PIXELS: u64 = 1280 * 720;
+
+/// One shell line or one call of an MCP tool, with all that came back.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Turn {
+    pub sent: String,
+    pub read: String,
+    pub picture_tokens: usize,
+    pub milliseconds: f64,
+}
+
+pub fn picture_tokens(file: &[u8]) -> usize {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
+    let pixels = decoder.read_header_info().map(|it| u64::from(it.width) * u64::from(it.height));
+    // Larger pictures are scaled down before a model sees them.
+    (pixels.unwrap_or(VIEWPORT_PIXELS) / PIXELS_A_TOKEN).min(1600) as usize
+}
+
+/// Tokens are o200k.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    pub turns: usize,
+    pub sent: usize,
+    pub read: usize,
+    /// The skill file or tool definitions, once.
+    pub instructions: usize,
+    /// All that the model is given over the conversation, the instructions included.
+    pub input: usize,
+}
+
+impl Cost {
+    /// The model is asked once for each turn and once for its answer, each time with all before.
+    pub fn of(instructions: &str, job: &str, turns: &[Turn]) -> Self {
+        let instructions = o200k(instructions);
+        let mut context = instructions + o200k(job);
+        let mut cost = Self { turns: turns.len(), instructions, input: context, ..Self::default() };
+        for turn in turns {
+            let (sent, read) = (o200k(&turn.sent), o200k(&turn.read) + turn.picture_tokens);
+            context += sent + read;
+            cost.sent += sent;
+            cost.read += read;
+            cost.input += context;
+        }
+        cost
+    }
+
+    pub fn input_without_instructions(&self) -> usize {
+        self.input.saturating_sub(self.instructions * (self.turns + 1))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    kind: String,
+    version: u32,
+    pub name: String,
+    pub job: String,
+    pub seed: u32,
+    pub text: String,
+    pub tool: Tool,
+    /// The app and the tool, each with its version.
+    pub versions: [String; 2],
+    pub player: String,
+    pub machine: Machine,
+    /// Why the job does not count as done.
+    pub fault: Option<String>,
+    pub answer: String,
+    pub cost: Cost,
+    /// From the start to the finish, and the part of that in the turns' commands.
+    pub seconds: f64,
+    pub tool_seconds: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Spending>,
+}
+
+impl Record {
+    /// A play counts as failed until it is finished, so that giving up cannot hide.
+    pub fn begin(name: &str, job: &str, seed: u32, tool: Tool, app: String) -> Self {
+        Self {
+            kind: KIND.to_owned(),
+            version: VERSION,
+            name: name.to_owned(),
+            job: job.to_owned(),
+            seed,
+            text: String::new(),
+            tool,
+            versions: [app, format!("{} {}", tool.name(), tool.version())],
+            player: String::new(),
+            machine: Machine::describe(),
+            fault: Some("the play was not finished".to_owned()),
+            answer: String::new(),
+            cost: Cost::default(),
+            seconds: 0.0,
+            tool_seconds: 0.0,
+            model: None,
+        }
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let read = || -> Result<Self> {
+            let json: serde_json::Value = serde_json::from_slice(&fs::read(path)?)?;
+            ensure!(json["kind"] == KIND, "it was not written by `bench-runner play`");
+            ensure!(json["version"] == VERSION, "its version is not {VERSION}");
+            Ok(serde_json::from_value(json)?)
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Writes the record, and a transcript beside it.
+    pub fn save(&self, folder: &Path, turns: &[Turn]) -> Result<()> {
+        let file = folder.join(format!("{}-{}-{}", self.job, self.tool.name(), self.name));
+        let mut transcript = format!("{}\n\n{}\n", self.text, self.verdict());
+        for (number, turn) in (1..).zip(turns) {
+            let (tokens, seconds) =
+                (o200k(&turn.read) + turn.picture_tokens, turn.milliseconds / 1e3);
+            transcript += &format!("\n=== Turn {number}: {tokens} tokens read, {seconds:.1} s\n");
+            transcript += &format!("$ {}\n{}\n", turn.sent, turn.read);
+        }
+        if !self.answer.is_empty() {
+            transcript += &format!("\n=== Answer\n{}\n", self.answer);
+        }
+        write_atomically(&file.with_extension("txt"), transcript)?;
+        write_atomically(&file.with_extension("json"), serde_json::to_vec_pretty(self)?)
+    }
+
+    pub fn verdict(&self) -> String {
+        let outcome = self.fault.as_ref().map_or("Passed".to_owned(), |it| format!("Failed: {it}"));
+        let Cost { turns, sent, read, input, .. } = self.cost;
+        let [sent, read, input] = [sent, read, input].map(|tokens| grouped(tokens as f64));
+        format!(
+            "{outcome}\nTurns: {turns}. Tokens: {sent} sent, {read} read, {input} of total input."
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_turn_sends_everything_before_it_again() {
+        let turn = |sent: &str, read: &str, picture_tokens| Turn {
+            sent: sent.to_owned(),
+            read: read.to_owned(),
+            picture_tokens,
+            milliseconds: 0.0,
+        };
+        let turns = [turn("go", "one two three", 0), turn("look here", "", 100)];
+        let cost = Cost::of("read this first of all", "the job", &turns);
+        let input = 7 + (7 + 4) + (7 + 4 + 102);
+        assert_eq!(cost, Cost { turns: 2, sent: 3, read: 103, instructions: 5, input });
+        assert_eq!(cost.input_without_instructions(), input - 15);
+    }
+}
