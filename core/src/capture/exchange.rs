@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::IdMap;
 use super::dom::{DomSnapshot, read_snapshot};
-use super::{IdMap, protocol};
-use crate::error::{Error, ErrorKind, Result};
+use super::protocol::{self, failure};
+use crate::error::{Error, Result};
 use crate::input::cdp::{Reply, read_reply};
 use crate::limits::Limits;
 
@@ -134,8 +135,4 @@ impl Line<'_> {
 
 fn unanswered() -> Error {
     failure("a request got neither a reply nor a failure")
-}
-
-pub(super) fn failure(cause: &str) -> Error {
-    Error::new(ErrorKind::CaptureFailed, cause)
 }

@@ -8,9 +8,12 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::IdMap;
-use super::exchange::failure;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::tree::Document;
+
+pub(super) fn failure(cause: &str) -> Error {
+    Error::new(ErrorKind::CaptureFailed, cause)
+}
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| failure(&format!("a reply is malformed: {error}")))

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use super::IdSet;
-use super::exchange::{Exchange, Request, failure};
+use super::exchange::{Exchange, Request};
 use super::join::{FrameRoute, Routes, Sessions, join, remote_frames};
+use super::protocol::failure;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::snapshot::Snapshot;

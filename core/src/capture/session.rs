@@ -9,9 +9,9 @@
 use serde_json::json;
 
 use super::dom::STYLES;
-use super::exchange::{Line, Ticket, failure};
+use super::exchange::{Line, Ticket};
 use super::frame::{Frame, Measuring};
-use super::protocol::{Counters, FrameTree, ListenerList, Listeners, Metrics, Search};
+use super::protocol::{Counters, FrameTree, ListenerList, Listeners, Metrics, Search, failure};
 use super::watcher::{self, Alignment, Watcher};
 use crate::error::{Error, Result};
 

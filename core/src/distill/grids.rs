@@ -9,7 +9,7 @@ use crate::tree::{Builder, Node, NodeId, Role, Tree};
 const FILLERS_PER_CELL: usize = 4;
 
 pub(super) fn order_by_indices(tree: &mut Tree) {
-    if tree.nodes.iter().any(|node| column(node) != 0 || row(node) != 0) {
+    if tree.nodes.iter().any(|node| column(node) != 0 || row(node) != 0 || node.total() != 0) {
         tree.rebuild(|source, out| copy(source, 0, out));
     }
 }

@@ -1,40 +1,37 @@
 //! What the DOM knows and the accessibility tree does not, for each element and text of a document.
 //!
 //! A whole read fills this from `DOMSnapshot`, and later reads patch it from the watcher script.
-//! Both describe a node to the same functions here, so both give the same facts. Field values
-//! are never kept.
+//! Both describe a node to the same functions here, so both give the same facts. Text and field
+//! values are kept only under `aria-hidden`, where the tree lacks them, and a password never is.
 
+mod markup;
 mod patch;
 mod snapshot;
 
 use std::ops::Range;
 
+pub(super) use markup::{ATTRIBUTES, Markup};
 pub(super) use patch::Patch;
 pub(super) use snapshot::{DomSnapshot, read_snapshot};
 
 use super::IdMap;
 
 /// The computed styles that are asked for, in the order in which [`DomNode::set_style`] takes them.
-pub(super) const STYLES: [&str; 5] =
-    ["display", "cursor", "white-space-collapse", "-webkit-text-security", "content-visibility"];
-
-/// The attributes that [`DomNode::element`] reads.
-pub(super) const ATTRIBUTES: [&str; 14] = [
-    "aria-colspan",
-    "aria-current",
-    "aria-label",
-    "aria-placeholder",
-    "aria-rowspan",
-    "aria-valuetext",
-    "colspan",
-    "disabled",
-    "for",
-    "href",
-    "id",
-    "placeholder",
-    "rowspan",
-    "type",
+pub(super) const STYLES: [&str; 10] = [
+    "display",
+    "cursor",
+    "white-space-collapse",
+    "-webkit-text-security",
+    "content-visibility",
+    "visibility",
+    "opacity",
+    "position",
+    "overflow",
+    "text-decoration-line",
 ];
+
+/// Nobody can read what is fainter. The watcher script has the same bound.
+const LEAST_OPACITY: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -56,7 +53,7 @@ pub(super) enum Kind {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(super) struct Facts: u16 {
+    pub(super) struct Facts: u32 {
         /// Has a box. Hidden and `display: contents` elements have none, and so no styles.
         const BOXED = 1;
         const BLOCK = 1 << 1;
@@ -75,6 +72,29 @@ bitflags::bitflags! {
         const TRAILING_SPACE = 1 << 11;
         /// An `a` with a target.
         const LINK = 1 << 12;
+        /// A text that is more than white space.
+        const WORDS = 1 << 13;
+        const ARIA_HIDDEN = 1 << 14;
+        /// `visibility` hides it.
+        const INVISIBLE = 1 << 15;
+        const TRANSPARENT = 1 << 16;
+        /// Its `position` is anything but `static`.
+        const POSITIONED = 1 << 17;
+        const ABSOLUTE = 1 << 18;
+        const FIXED = 1 << 19;
+        /// What overflows is cut off, or else can be scrolled to.
+        const CLIPS_X = 1 << 20;
+        const CLIPS_Y = 1 << 21;
+        const SCROLLS_X = 1 << 22;
+        const SCROLLS_Y = 1 << 23;
+        /// Has a cursor that invites dragging, perhaps by inheritance.
+        const GRAB = 1 << 24;
+        const DRAGGABLE = 1 << 25;
+        const UNDERLINED = 1 << 26;
+
+        const OUT_OF_FLOW = Self::ABSOLUTE.bits() | Self::FIXED.bits();
+        const SCROLLS = Self::SCROLLS_X.bits() | Self::SCROLLS_Y.bits();
+        const CONFINES = Self::SCROLLS.bits() | Self::CLIPS_X.bits() | Self::CLIPS_Y.bits();
     }
 }
 
@@ -85,95 +105,97 @@ pub(super) struct DomNode {
     pub kind: Kind,
     pub facts: Facts,
     /// Whole CSS pixels from the document's corner. Meaningful only with [`Facts::BOXED`], and
-    /// after a patch only where hints need it.
+    /// after a patch only where hints need it. The document has the viewport.
     pub bounds: [f32; 4],
-    pub attributes: Option<Box<Attributes>>,
+    pub markup: Markup,
 }
-
-/// What few elements have.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Attributes {
-    /// A field's `id`, or a label's `for`.
-    pub field_id: String,
-    /// A field's `aria-label`.
-    pub label: String,
-    pub placeholder: String,
-    pub value_text: String,
-    pub column_span: u16,
-    pub row_span: u16,
-}
-
-/// HTML's bounds on spans.
-const MOST_COLUMNS: u16 = 1000;
-const MOST_ROWS: u16 = 65534;
 
 impl DomNode {
     pub fn document() -> Self {
         Self { kind: Kind::Root, ..Self::default() }
     }
 
-    pub fn text(text: &str) -> Self {
+    pub fn text(text: &str, is_kept: bool) -> Self {
         let is_space = |c: char| c.is_ascii_whitespace();
         let mut facts = Facts::empty();
         facts.set(Facts::LEADING_SPACE, text.starts_with(is_space));
         facts.set(Facts::TRAILING_SPACE, text.ends_with(is_space));
-        Self { kind: Kind::Text, facts, ..Self::default() }
+        facts.set(Facts::WORDS, !text.trim_ascii().is_empty());
+        let markup = if is_kept { Markup::text(text) } else { Markup::default() };
+        Self { kind: Kind::Text, facts, markup, ..Self::default() }
     }
 
     pub fn element<'a>(name: &str, attributes: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let is = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
-        let kind = match () {
-            () if is(&["html", "body"]) => Kind::Root,
-            () if is(&["label"]) => Kind::Label,
-            () if is(&["input", "select", "textarea", "button"]) => Kind::Field,
-            () if is(&["tr"]) => Kind::Row,
-            () if is(&["canvas"]) => Kind::Canvas,
-            () if name.contains('-') => Kind::Custom,
-            () => Kind::Other,
+        let markup = Markup::element(name, attributes);
+        let tag = markup.head();
+        let mut kind = match tag {
+            "html" | "body" => Kind::Root,
+            "label" => Kind::Label,
+            "input" | "select" | "textarea" | "button" => Kind::Field,
+            "tr" => Kind::Row,
+            "canvas" => Kind::Canvas,
+            _ if tag.contains('-') => Kind::Custom,
+            _ => Kind::Other,
         };
-        let mut node = Self { kind, ..Self::default() };
-        let is_field = kind == Kind::Field;
-        for (key, value) in attributes {
+        let (is_field, mut facts) = (kind == Kind::Field, Facts::empty());
+        for (key, value) in markup.attributes() {
             let says = |word: &str| value.eq_ignore_ascii_case(word);
             match key {
-                "type" if is_field && says("checkbox") => node.kind = Kind::Checkbox,
-                "type" if is_field && says("radio") => node.kind = Kind::Radio,
-                "type" if is_field && says("file") => node.kind = Kind::Upload,
-                "type" if is_field && says("password") => node.facts |= Facts::SECRET,
-                "disabled" if is_field => node.facts |= Facts::DISABLED,
-                "href" if is(&["a"]) => node.facts |= Facts::LINK,
-                "aria-current" if !says("") && !says("false") => node.facts |= Facts::CURRENT,
-                "id" if is_field => node.rare().field_id = value.into(),
-                "for" if kind == Kind::Label => node.rare().field_id = value.into(),
-                "aria-label" if is_field => node.rare().label = value.into(),
-                "placeholder" | "aria-placeholder" => node.rare().placeholder = value.into(),
-                "aria-valuetext" => node.rare().value_text = value.into(),
-                "colspan" | "aria-colspan" => {
-                    node.rare().column_span = span(value).map_or(0, |n| n.min(MOST_COLUMNS));
-                }
-                // A row span of zero reaches to the end of its group.
-                "rowspan" | "aria-rowspan" => {
-                    let rows = span(value).map(|n| if n == 0 { MOST_ROWS } else { n });
-                    node.rare().row_span = rows.unwrap_or(0);
-                }
+                "type" if is_field && says("checkbox") => kind = Kind::Checkbox,
+                "type" if is_field && says("radio") => kind = Kind::Radio,
+                "type" if is_field && says("file") => kind = Kind::Upload,
+                "type" if is_field && says("password") => facts |= Facts::SECRET,
+                "disabled" if is_field => facts |= Facts::DISABLED,
+                "href" if tag == "a" => facts |= Facts::LINK,
+                "aria-current" if !says("") && !says("false") => facts |= Facts::CURRENT,
+                "aria-hidden" if says("true") && kind != Kind::Root => facts |= Facts::ARIA_HIDDEN,
+                "draggable" if says("true") => facts |= Facts::DRAGGABLE,
                 _ => {}
             }
         }
-        node
+        Self { kind, facts, markup, ..Self::default() }
+    }
+
+    /// Keeps the value of a field that is under `aria-hidden`. Of a secret, only that there is one.
+    pub fn set_value(&mut self, value: &str) {
+        if self.kind == Kind::Field && self.has(Facts::BOXED) && !value.is_empty() {
+            self.markup =
+                self.markup.with_value(if self.has(Facts::SECRET) { "•" } else { value });
+        }
     }
 
     /// Takes the values of [`STYLES`], for an element that has a box.
-    pub fn set_style(&mut self, [display, cursor, spaces, security, visibility]: [&str; 5]) {
+    pub fn set_style(&mut self, styles: [&str; STYLES.len()]) {
+        let [display, cursor, spaces, security, skipping, rest @ ..] = styles;
+        let [visibility, opacity, position, overflow, decoration] = rest;
         let is_atomic = display.contains("inline-");
         let is_inline = ["inline", "ruby", "math"].iter().any(|start| display.starts_with(start));
+        // The watcher script does not follow these two on inline elements, where they do little.
+        let (position, overflow) =
+            if display == "inline" { ("", "") } else { (position, overflow) };
+        let (across, down) = overflow.split_once(' ').unwrap_or((overflow, overflow));
+        let clips = |overflow| matches!(overflow, "hidden" | "clip");
+        let scrolls = |overflow| matches!(overflow, "auto" | "scroll");
+        let is_faint = || opacity.parse().is_ok_and(|opacity: f32| opacity < LEAST_OPACITY);
         for (fact, holds) in [
             (Facts::BOXED, true),
             (Facts::ATOMIC, is_atomic),
             (Facts::BLOCK, !is_atomic && !is_inline),
             (Facts::POINTER, cursor == "pointer"),
+            (Facts::GRAB, matches!(cursor, "grab" | "grabbing" | "move")),
             (Facts::PREFORMATTED, matches!(spaces, "preserve" | "break-spaces")),
             (Facts::SECRET, !matches!(security, "none" | "")),
-            (Facts::SKIPPABLE, visibility == "auto"),
+            (Facts::SKIPPABLE, skipping == "auto"),
+            (Facts::INVISIBLE, matches!(visibility, "hidden" | "collapse")),
+            (Facts::TRANSPARENT, opacity != "1" && is_faint()),
+            (Facts::POSITIONED, !matches!(position, "static" | "")),
+            (Facts::ABSOLUTE, position == "absolute"),
+            (Facts::FIXED, position == "fixed"),
+            (Facts::CLIPS_X, clips(across)),
+            (Facts::CLIPS_Y, clips(down)),
+            (Facts::SCROLLS_X, scrolls(across)),
+            (Facts::SCROLLS_Y, scrolls(down)),
+            (Facts::UNDERLINED, decoration == "underline"),
         ] {
             if holds {
                 self.facts |= fact;
@@ -185,16 +207,6 @@ impl DomNode {
     pub fn has(&self, facts: Facts) -> bool {
         self.facts.intersects(facts)
     }
-
-    fn rare(&mut self) -> &mut Attributes {
-        self.attributes.get_or_insert_default()
-    }
-}
-
-/// Reads a span as HTML does: leading digits count, and the rest is ignored.
-fn span(value: &str) -> Option<u16> {
-    let digits = value.trim_start().split(|c: char| !c.is_ascii_digit()).next()?;
-    digits.parse::<u64>().ok().map(|n| n.min(MOST_ROWS.into()) as u16)
 }
 
 /// One document's nodes in the order of the flat tree, the document itself first. May be empty.
@@ -232,6 +244,16 @@ impl Dom {
 
     pub fn descendants(&self, index: usize) -> Range<usize> {
         index + 1..self.ends[index]
+    }
+
+    pub fn subtree(&self, index: usize) -> Range<usize> {
+        index..self.ends[index]
+    }
+
+    /// From the parent up to the root element.
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(self.parent(index)), |&at| Some(self.parent(at)))
+            .take_while(|&at| at != 0)
     }
 
     /// Sums up the order, depth and kind of the nodes, as `shape` in the watcher script does.

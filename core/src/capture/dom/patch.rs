@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Dom, DomNode, Facts};
+use super::{Dom, DomNode, Facts, STYLES};
 use crate::capture::protocol::Text;
 
 #[derive(Debug, Deserialize)]
@@ -34,14 +34,15 @@ struct Changed<'a> {
     text: Option<Text<'a>>,
     name: Text<'a>,
     attributes: Vec<(Text<'a>, Text<'a>)>,
-    style: Option<[Text<'a>; 5]>,
+    style: Option<[Text<'a>; STYLES.len()]>,
     checked: bool,
+    value: Text<'a>,
 }
 
 impl Changed<'_> {
     fn node(&self) -> DomNode {
         if let Some(text) = &self.text {
-            return DomNode::text(&text.0);
+            return DomNode::text(&text.0, true);
         }
         let attributes = self.attributes.iter().map(|(key, value)| (&*key.0, &*value.0));
         let mut node = DomNode::element(&self.name.0, attributes);
@@ -49,6 +50,7 @@ impl Changed<'_> {
         if let Some(style) = &self.style {
             node.set_style(style.each_ref().map(|value| &*value.0));
         }
+        node.set_value(&self.value.0);
         node
     }
 }

@@ -31,6 +31,10 @@ struct Document {
     frame_id: StringIndex,
     nodes: Nodes,
     layout: Layout,
+    #[serde(default)]
+    scroll_offset_x: f32,
+    #[serde(default)]
+    scroll_offset_y: f32,
 }
 
 #[derive(Default, Deserialize)]
@@ -45,6 +49,9 @@ struct Nodes {
     shadow_root_type: Sparse,
     pseudo_type: Sparse,
     input_checked: Sparse,
+    option_selected: Sparse,
+    input_value: Sparse,
+    text_value: Sparse,
 }
 
 /// A column that few nodes have a value in. The indices rise.
@@ -93,7 +100,9 @@ impl Reply<'_> {
         column.get(row).map_or("", |&index| self.string(index))
     }
 
-    fn dom(&self, Document { nodes: rows, layout, .. }: &Document) -> Dom {
+    fn dom(&self, document: &Document) -> Dom {
+        let Document { nodes: rows, layout, .. } = document;
+        let mut is_veiled = vec![false; rows.parent_index.len()];
         let mut nodes: Vec<DomNode> = Vec::with_capacity(rows.parent_index.len());
         // Where each row went. Comments and pseudo-elements go nowhere.
         let mut places: Vec<Option<usize>> = Vec::with_capacity(nodes.capacity());
@@ -103,29 +112,50 @@ impl Reply<'_> {
                 Ok(parent) => places.get(parent).copied().flatten().map(|at| nodes[at].depth + 1),
                 Err(_) => nodes.is_empty().then_some(0),
             };
-            let node = depth.zip(self.node(rows, row));
+            is_veiled[row] = is_veiled.get(parent as usize) == Some(&true);
+            let node = depth.zip(self.node(rows, row, is_veiled[row]));
+            is_veiled[row] |= node.as_ref().is_some_and(|(_, node)| node.has(Facts::ARIA_HIDDEN));
             places.push(node.as_ref().map(|_| nodes.len()));
             nodes.extend(node.map(|(depth, node)| DomNode { backend_id: id, depth, ..node }));
         }
         let boxes = layout.node_index.iter().zip(&layout.styles).zip(&layout.bounds);
         for ((&row, styles), bounds) in boxes {
-            if let (Some(&Some(at)), Some(&ELEMENT)) = (places.get(row), rows.node_type.get(row)) {
-                nodes[at].set_style(std::array::from_fn(|which| self.cell(styles, which)));
-                nodes[at].bounds = bounds.map(Option::unwrap_or_default);
+            let Some(&Some(at)) = places.get(row) else { continue };
+            let [x, y, width, height] = bounds.map(Option::unwrap_or_default);
+            match rows.node_type.get(row) {
+                Some(&ELEMENT) => {
+                    nodes[at].set_style(std::array::from_fn(|which| self.cell(styles, which)));
+                    nodes[at].bounds = [x, y, width, height];
+                }
+                Some(&DOCUMENT) => {
+                    nodes[at].bounds =
+                        [document.scroll_offset_x, document.scroll_offset_y, width, height];
+                }
+                _ => {}
+            }
+        }
+        for values in [&rows.input_value, &rows.text_value] {
+            for (&row, &value) in values.index.iter().zip(&values.value) {
+                if let (Some(&Some(at)), Some(true)) = (places.get(row), is_veiled.get(row)) {
+                    nodes[at].set_value(self.string(value));
+                }
             }
         }
         Dom::new(nodes)
     }
 
-    fn node(&self, rows: &Nodes, row: usize) -> Option<DomNode> {
+    fn node(&self, rows: &Nodes, row: usize, is_veiled: bool) -> Option<DomNode> {
         match *rows.node_type.get(row)? {
             DOCUMENT => Some(DomNode::document()),
-            TEXT => Some(DomNode::text(self.cell(&rows.node_value, row))),
+            TEXT => Some(DomNode::text(self.cell(&rows.node_value, row), is_veiled)),
             ELEMENT if !rows.pseudo_type.holds(row) => {
                 let pairs = rows.attributes.get(row).into_iter().flat_map(|a| a.chunks_exact(2));
                 let attributes = pairs.map(|pair| (self.string(pair[0]), self.string(pair[1])));
                 let mut node = DomNode::element(self.cell(&rows.node_name, row), attributes);
-                node.facts.set(Facts::CHECKED, rows.input_checked.holds(row));
+                node.facts.set(
+                    Facts::CHECKED,
+                    rows.input_checked.holds(row) || rows.option_selected.holds(row),
+                );
                 Some(node)
             }
             _ => None,

@@ -3,10 +3,9 @@
 //! Both signs mislead. Listeners sit on containers that handle clicks for what is inside them,
 //! and the cursor is inherited. Every false target costs tokens and invites a useless click.
 
-use super::Hints;
+use super::context::Hints;
 use crate::capture::IdSet;
-use crate::capture::dom::{Facts, Kind};
-use crate::capture::protocol::Listening;
+use crate::capture::dom::Facts;
 use crate::tree::{Class, Flags, Role, Tree};
 
 /// Without a pointer cursor, more text than this is prose below a delegating listener.
@@ -28,23 +27,6 @@ struct Contents {
     is_seen: bool,
 }
 
-impl Hints<'_> {
-    /// Whether the DOM alone suggests a target.
-    pub(super) fn invites_clicks(&self, index: usize) -> bool {
-        self.dom.nodes[index].kind != Kind::Root && (self.listens(index) || self.points(index))
-    }
-
-    fn listens(&self, index: usize) -> bool {
-        self.listeners.get(&self.dom.nodes[index].backend_id) == Some(&Listening::ForPresses)
-    }
-
-    /// Whether the pointer cursor starts at this element.
-    fn points(&self, index: usize) -> bool {
-        self.dom.nodes[index].has(Facts::POINTER)
-            && !self.style(self.dom.parent(index)).has(Facts::POINTER)
-    }
-}
-
 /// `labels` holds the backend ids of the labels that belong to a field.
 pub(super) fn mark(tree: &mut Tree, hints: &Hints<'_>, labels: &IdSet) {
     let is_covered = covered(tree, labels);
@@ -60,7 +42,14 @@ pub(super) fn mark(tree: &mut Tree, hints: &Hints<'_>, labels: &IdSet) {
         } else if index.is_some_and(|index| hints.dom.nodes[index].has(Facts::BLOCK)) {
             held.lines += usize::from(std::mem::take(&mut held.has_loose_text));
         }
-        if !is_covered[id] && index.is_some_and(|index| is_target(role, &held, hints, index)) {
+        let is_dragged = !is_covered[id]
+            && held.is_seen
+            && !matches!(role, Role::Link | Role::Image | Role::Slider)
+            && index.is_some_and(|index| hints.invites_drags(index));
+        tree.nodes[id].flags.set(Flags::DRAGGABLE, is_dragged);
+        if (is_dragged && !role.is_control())
+            || (!is_covered[id] && index.is_some_and(|index| is_target(role, &held, hints, index)))
+        {
             tree.nodes[id].flags |= Flags::CLICKABLE;
             if role == Role::None {
                 tree.nodes[id].role = Role::Generic;

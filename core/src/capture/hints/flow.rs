@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::Hints;
-use crate::capture::dom::{Facts, Kind};
+use super::context::Hints;
+use crate::capture::dom::Facts;
 use crate::tree::{Builder, Class, Node, NodeId, Role, Span, Tree};
 
 /// A node of the new tree whose children are still coming.
@@ -188,7 +188,7 @@ fn lost_above(bare: &Tree, hints: &Hints<'_>) -> Vec<Option<usize>> {
     for index in 1..lost.len() {
         let parent = dom.parent(index);
         if !is_present[parent] && parent != 0 {
-            let is_wanted = dom.nodes[parent].kind == Kind::Label || hints.invites_clicks(parent);
+            let is_wanted = hints.may_gain_ref(parent) || dom.nodes[parent].has(Facts::CURRENT);
             lost[index] = if is_wanted { Some(parent) } else { lost[parent] };
         }
     }

@@ -1,6 +1,7 @@
 //! A field that is hidden behind a styled label is missing from the tree. The label takes its place.
 
-use super::Hints;
+use super::classes;
+use super::context::Hints;
 use crate::capture::dom::{Dom, DomNode, Facts, Kind};
 use crate::capture::{IdMap, IdSet};
 use crate::tree::{Class, Flags, NodeId, Role, Tree};
@@ -38,7 +39,7 @@ fn is_field(node: &DomNode) -> bool {
 }
 
 fn field_id(node: &DomNode) -> &str {
-    node.attributes.as_ref().map_or("", |attributes| &attributes.field_id)
+    node.markup.get(if node.kind == Kind::Label { "for" } else { "id" })
 }
 
 fn field_of(
@@ -80,7 +81,7 @@ fn stand_in(tree: &mut Tree, id: NodeId, label: &DomNode, field: &DomNode) {
     let words =
         tree.descendants(id).filter(|&at| matches!(tree.role(at), Role::Text | Role::Image));
     let text: String = words.map(|below| tree.name(below)).collect();
-    let own_name = field.attributes.as_ref().map_or("", |attributes| &attributes.label);
+    let own_name = field.markup.get("aria-label");
     let name = tree.store(if text.trim().is_empty() { own_name } else { &text });
     let node = &mut tree.nodes[id];
     node.role = role;
@@ -89,4 +90,7 @@ fn stand_in(tree: &mut Tree, id: NodeId, label: &DomNode, field: &DomNode) {
     }
     node.flags.set(Flags::CHECKED, field.has(Facts::CHECKED));
     node.flags.set(Flags::DISABLED, field.has(Facts::DISABLED));
+    if role == Role::Checkbox && (classes::says_mixed(field) || classes::says_mixed(label)) {
+        node.flags = (node.flags - Flags::CHECKED) | Flags::MIXED;
+    }
 }

@@ -17,6 +17,12 @@ export function paintOf(style) {
   return `${style.visibility} ${style.cursor} ${text}`;
 }
 
+/** Styles that decide whether a person can see the element. The reader ignores the rest inline. */
+export function sightOf(style, layout) {
+  const isFaint = style.opacity < 0.02;
+  return layout.startsWith("inline ") ? `${isFaint}` : `${isFaint} ${style.position} ${style.overflow}`;
+}
+
 export function generatedBy(element, pseudoElement) {
   const style = getComputedStyle(element, pseudoElement);
   const content = style.content;

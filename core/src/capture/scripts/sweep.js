@@ -10,6 +10,7 @@ import {
   markerOf,
   mayGenerate,
   paintOf,
+  sightOf,
   stateOf,
 } from "./looks.js";
 
@@ -40,6 +41,7 @@ class Sighting {
   list = null;
   layout = "";
   paint = "";
+  sight = "";
   generated = "";
   counted = 0;
   state = "";
@@ -177,6 +179,7 @@ export class Sweep {
     let generated = "";
     if (!seen.isHidden) {
       if (replace(seen, "paint", paintOf(style))) this.#mark(seen);
+      if (replace(seen, "sight", sightOf(style, layout))) this.#mark(seen);
       if (this.#generating?.has(node) ?? true) {
         generated = generatedBy(node, "::before") + generatedBy(node, "::after");
       }

@@ -118,6 +118,7 @@ export class Watcher {
     const { sightings } = this.#last.sweep;
     const [left, top] = [scrollX, scrollY];
     const boxOf = (index) => {
+      if (index === 0) return [left, top, innerWidth, innerHeight].map(Math.round);
       const { x, y, width, height } = sightings[index].node.getBoundingClientRect();
       return [Math.round(x + left), Math.round(y + top), Math.round(width), Math.round(height)];
     };
@@ -209,9 +210,10 @@ export class Watcher {
     return pieces;
   }
 
-  #describe({ node, name, index, depth, style, isBoxed }) {
+  #describe(seen) {
+    const { node, name, index, depth, style, isBoxed } = seen;
     const was = index < 0 ? null : index;
-    if (name === null) return { was, depth, text: node.data.slice(0, 1) + node.data.slice(-1) };
+    if (name === null) return { was, depth, text: node.data };
     const names = node.getAttributeNames().filter((key) => this.#wanted.attributes.includes(key));
     return {
       was,
@@ -219,9 +221,21 @@ export class Watcher {
       name,
       attributes: names.map((key) => [key, node.getAttribute(key)]),
       style: isBoxed ? this.#wanted.styles.map((key) => style.getPropertyValue(key)) : null,
-      checked: name === "input" && node.checked,
+      checked: (name === "input" && node.checked) || (name === "option" && node.selected),
+      value: veiledValueOf(seen),
     };
   }
+}
+
+/** Chromium's tree has the value of every field but those under `aria-hidden`. */
+function veiledValueOf(seen) {
+  const { node, name } = seen;
+  if (name !== "input" && name !== "textarea") return "";
+  for (let outer = seen; outer.parent; outer = outer.parent) {
+    if (outer.node.getAttribute("aria-hidden")?.toLowerCase() !== "true") continue;
+    return node.type === "password" && node.value ? "•" : node.value;
+  }
+  return "";
 }
 
 function surroundingsNow() {
