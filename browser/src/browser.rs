@@ -85,12 +85,16 @@ impl Browser {
         let call = |method, params| self.link.connection.send(BROWSER, method, params).reply();
         let about: Value = cdp::parse(&call("Browser.getVersion", json!({})).await?)?;
         if let Some(warning) = age_warning(about["product"].as_str().unwrap_or_default()) {
-            self.link.state.send_modify(|state| state.notify(warning));
+            self.link.state.send_modify(|state| state.journal.notify(warning));
         }
         if self.link.guard.restricts_origins() {
             call("Fetch.enable", json!({ "patterns": [{ "resourceType": "Document" }] })).await?;
         }
-        if self.process.is_some() {
+        if let Some(folder) = &self.link.guard.download_folder {
+            let allow = json!({ "behavior": "allowAndName", "eventsEnabled": true,
+                "downloadPath": folder.to_string_lossy() });
+            call("Browser.setDownloadBehavior", allow).await?;
+        } else if self.process.is_some() {
             let deny = json!({ "behavior": "deny", "eventsEnabled": true });
             call("Browser.setDownloadBehavior", deny).await?;
         }

@@ -13,6 +13,7 @@ pub(crate) struct Guard {
     schemes: Vec<String>,
     origins: Vec<OriginRule>,
     upload_folders: Vec<PathBuf>,
+    pub(crate) download_folder: Option<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -57,10 +58,20 @@ impl Guard {
                 Error::new(ErrorKind::InvalidArgument, message)
             })
         };
+        let download_folder = |path: &PathBuf| {
+            std::fs::create_dir_all(path).and_then(|()| std::path::absolute(path)).map_err(
+                |error| {
+                    let message =
+                        format!("cannot use the download folder {}: {error}", path.display());
+                    Error::new(ErrorKind::InvalidArgument, message)
+                },
+            )
+        };
         let scheme = |scheme: &String| scheme.trim_end_matches([':', '/']).to_ascii_lowercase();
         Ok(Self {
             schemes: options.schemes.iter().map(scheme).collect(),
             origins: options.origins.iter().map(|o| OriginRule::parse(o)).collect::<Result<_>>()?,
+            download_folder: options.download_folder.as_ref().map(download_folder).transpose()?,
             upload_folders: options.upload_folders.iter().map(folder).collect::<Result<_>>()?,
         })
     }

@@ -7,6 +7,8 @@ mod cdp;
 mod error;
 mod files;
 mod guard;
+mod inspect;
+mod journal;
 mod launch;
 mod link;
 mod navigate;
@@ -25,6 +27,8 @@ pub use browser::Browser;
 pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use files::replace_file;
+#[doc(hidden)]
+pub use journal::{Entry, Happening, Request};
 pub use navigate::History;
 pub use options::BrowserOptions;
 pub use tab::Tab;

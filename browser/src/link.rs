@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use std::time::{Duration, Instant};
+
 use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
@@ -10,9 +12,7 @@ use crate::cdp::{self, BROWSER, Connection, Transport};
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::Guard;
 use crate::options::BrowserOptions;
-use crate::state::State;
-
-const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
+use crate::state::{Host, State};
 
 #[derive(Debug)]
 pub(crate) struct Link {
@@ -20,6 +20,7 @@ pub(crate) struct Link {
     pub(crate) state: watch::Sender<State>,
     pub(crate) options: BrowserOptions,
     pub(crate) guard: Guard,
+    opened: Instant,
     pub(crate) spare: Mutex<Option<String>>,
 }
 
@@ -33,12 +34,13 @@ impl Link {
     ) -> (Arc<Self>, JoinHandle<()>) {
         let (connection, outgoing) = Connection::new();
         let (state, spare) = Default::default();
-        let link = Arc::new(Self { connection, state, options, guard, spare });
+        let link =
+            Arc::new(Self { connection, state, options, guard, spare, opened: Instant::now() });
         let served = Arc::clone(&link);
         let task = tokio::spawn(async move {
             let receive = |message| {
                 if let Some(event) = served.connection.receive(message) {
-                    served.state.send_modify(|state| state.apply(&event, &served));
+                    served.state.send_modify(|state| state.apply(&event, &served.host()));
                 }
             };
             transport.run(outgoing, receive).await;
@@ -52,9 +54,14 @@ impl Link {
         self.connection.close();
     }
 
-    /// The size to give pages, unless a window decides it.
-    pub(crate) fn viewport(&self) -> Option<(u32, u32)> {
-        self.options.viewport.or((!self.has_window()).then_some(DEFAULT_VIEWPORT))
+    fn host(&self) -> Host<'_> {
+        let Self { connection, options, guard, .. } = self;
+        Host { connection, options, guard, has_window: self.has_window(), now: self.now() }
+    }
+
+    /// The time, as the rule for settling is told it.
+    pub(crate) fn now(&self) -> Duration {
+        self.opened.elapsed()
     }
 
     pub(crate) fn has_window(&self) -> bool {

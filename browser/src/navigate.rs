@@ -69,11 +69,35 @@ impl Tab {
             .is_ok_and(|answer| answer.err().is_none_or(|error| error.kind() != ErrorKind::Gone))
     }
 
+    /// A pop-up's first load can overtake its set-up, and its events are then lost.
+    pub(crate) async fn catch_up(&self) -> Result<()> {
+        let Some(()) = self.take(|tab| std::mem::take(&mut tab.is_new_popup).then_some(())) else {
+            return Ok(());
+        };
+        let probe =
+            json!({ "expression": "[location.href, document.readyState]", "returnByValue": true });
+        let reply = tokio::select! {
+            reply = self.ask(&self.session, "Runtime.evaluate", probe) => reply,
+            error = self.give_up_navigation() => return Err(error),
+        };
+        // What is wrong with a tab that does not answer is for its next call to say.
+        let facts = reply.unwrap_or_default()["result"]["value"].take();
+        if let Some(url) = facts[0].as_str().filter(|url| url.starts_with("http")) {
+            self.link.state.send_modify(|state| {
+                state.arrive(&self.id, url, &self.link.options);
+                if let Some(tab) = state.tab_mut(&self.id) {
+                    tab.activity.assume_document(facts[1] != "complete");
+                }
+            });
+        }
+        Ok(())
+    }
+
     async fn interrupt(&self) -> Result<()> {
         if self.dialog().is_some() {
             self.close_dialog(false, None).await?;
         }
-        if self.take(|tab| tab.activity.navigating.then_some(())).is_some() {
+        if self.take(|tab| tab.activity.is_navigating().then_some(())).is_some() {
             // It is refused when the new document is arriving already.
             self.call("Page.stopLoading", json!({})).await.ok();
         }
@@ -83,6 +107,7 @@ impl Tab {
     async fn leave(&self, method: &str, params: Value) -> Result<()> {
         self.interrupt().await?;
         let watch = self.watch_later();
+        let begun = self.link.state.borrow().downloads_begun;
         let mut unfinished = Unfinished(Some(self));
         let reply = tokio::select! {
             reply = self.ask(&self.session, method, params) => reply,
@@ -90,9 +115,19 @@ impl Tab {
         };
         unfinished.0 = None;
         match reply {
-            Ok(reply) if reply["isDownload"] == true => {
-                Err(Error::new(ErrorKind::Navigation, "it is a download, not a page"))
-            }
+            Ok(reply) if reply["isDownload"] == true => match self.link.options.download_folder {
+                // The download's first event can come after this reply.
+                Some(_) => {
+                    let began =
+                        self.link.until(|state| (state.downloads_begun > begun).then_some(()));
+                    timeout(LONGEST_PING, began).await.ok();
+                    watch.settle().await
+                }
+                None => Err(Error::new(
+                    ErrorKind::Navigation,
+                    "it is a download, not a page; the user can allow those with --allow-download",
+                )),
+            },
             Ok(reply) => match reply["errorText"].as_str() {
                 Some(fault) => {
                     // The browser's error page comes next, and no call may overtake it.

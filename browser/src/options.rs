@@ -21,6 +21,7 @@ pub struct BrowserOptions {
     pub(crate) schemes: Vec<String>,
     pub(crate) origins: Vec<String>,
     pub(crate) upload_folders: Vec<PathBuf>,
+    pub(crate) download_folder: Option<PathBuf>,
 }
 
 impl Default for BrowserOptions {
@@ -38,6 +39,7 @@ impl Default for BrowserOptions {
             schemes: Vec::new(),
             origins: Vec::new(),
             upload_folders: Vec::new(),
+            download_folder: None,
         }
     }
 }
@@ -109,6 +111,12 @@ impl BrowserOptions {
     /// given, tabs and frames load no other, whether by link, redirect or pop-up.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
         self.origins.push(origin.into());
+        self
+    }
+
+    /// Allows downloads into this folder, under safe names that overwrite nothing.
+    pub fn allow_download(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.download_folder = Some(folder.into());
         self
     }
 

@@ -165,55 +165,8 @@ globalThis.axsnapActions ??= (() => {
 
   const selectedState = (option) => option.ariaChecked ?? option.ariaSelected;
 
-  const watch = {
-    changed: undefined,
-    observer: new MutationObserver(() => (watch.changed = performance.now())),
-  };
-
-  /** The browser complains of a field in a bubble outside the page, and gives it the focus. */
-  function noteInvalid({ target }) {
-    const name = tidy(
-      target.ariaLabel || shown(target.labels?.[0]) || target.placeholder || target.name,
-    );
-    watch.changed = performance.now();
-    watch.complaint ??= () =>
-      target.matches(":focus:invalid") ? `${name}: ${target.validationMessage}` : null;
-  }
-
   return {
-    /** Starts to note changes of the DOM. An element leads into a closed shadow root. */
-    watch(element) {
-      watch.changed = watch.complaint = undefined;
-      addEventListener("invalid", noteInvalid, true);
-      const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-      for (const root of roots()) watch.observer.observe(root, everything);
-      if (element) watch.observer.observe(element.getRootNode(), everything);
-      watch.since = document.timeline.currentTime;
-      watch.on = true;
-    },
-
-    /** Milliseconds since the last change, if there was one, and why a form was held back. */
-    calm() {
-      if (!watch.on) {
-        this.watch();
-        watch.changed = performance.now();
-      }
-      const ends = (animation) =>
-        animation.playState === "running" &&
-        (animation.startTime ?? Infinity) >= watch.since &&
-        animation.effect?.getComputedTiming().endTime <= 1000;
-      if (document.getAnimations().some(ends)) watch.changed = performance.now();
-      return [
-        watch.changed === undefined ? null : performance.now() - watch.changed,
-        watch.complaint?.(),
-      ];
-    },
-
-    unwatch() {
-      watch.observer.disconnect();
-      removeEventListener("invalid", noteInvalid, true);
-      watch.on = false;
-    },
+    ...globalThis.axsnapSettle,
 
     viewport: () => ({ x: innerWidth, y: innerHeight }),
     coverAt: (x, y) => describe(elementAt(document, x, y)),

@@ -1,7 +1,9 @@
-//! Waits until navigation, requests and the DOM are quiet, each within a bound.
+//! Carries the engine's rule for when a page has settled: looks at the page until it has.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use axsnap::settle::{FIRST_REACTION, Look, QUIET, Settling, Verdict};
+use serde_json::json;
 use tokio::time::sleep;
 
 use crate::error::{ErrorKind, Result};
@@ -9,22 +11,12 @@ use crate::tab::Tab;
 use crate::text::quote;
 use crate::world::{Node, World};
 
-/// A page has settled when nothing has happened for this long: about three frames.
-const QUIET: Duration = Duration::from_millis(50);
-/// How long a page that has not reacted at all may still do so. Debouncing takes about 300 ms.
-const FIRST_REACTION: Duration = Duration::from_millis(400);
-/// How long the DOM may go on changing after the last request.
-const CHANGES_BOUND: Duration = Duration::from_secs(1);
-/// How long requests may go on, from the action or from the end of a new document.
-const LOADING_BOUND: Duration = Duration::from_secs(5);
-/// On a busy machine one slow look can outlast a bound. This many span more than [`QUIET`].
-const FEWEST_LOOKS: u32 = 8;
-const POLL: Duration = Duration::from_millis(10);
+const MOST_MESSAGES: usize = 40;
 
 /// Notes what happens in a tab from just before an action.
 pub(crate) struct Watch<'a> {
     tab: &'a Tab,
-    start: Instant,
+    start: Duration,
     /// The main frame's world, then that of the frame acted on. Empty until they are entered.
     worlds: Vec<World<'a>>,
     first_reaction: Duration,
@@ -39,6 +31,16 @@ impl Tab {
     /// last [`fill`](Self::fill) of a form, as pages often react to typing after a pause.
     pub async fn settle(&self) -> Result<()> {
         self.watch(None).await?.settle().await
+    }
+
+    /// Takes the messages, such as toasts, that have appeared since the last call. Some may have
+    /// gone again.
+    #[doc(hidden)]
+    pub async fn take_messages(&self) -> Vec<String> {
+        let mut messages = self.take(|tab| Some(std::mem::take(&mut tab.messages)));
+        let latest = async { World::main(self).await?.call::<Vec<String>>("messages", &[]).await };
+        messages.get_or_insert_default().extend(latest.await.unwrap_or_default());
+        messages.unwrap_or_default()
     }
 
     pub(crate) async fn watch<'a>(&'a self, target: Option<&Node<'a>>) -> Result<Watch<'a>> {
@@ -62,7 +64,7 @@ impl Tab {
         self.take(|tab| tab.refusal.take());
         Watch {
             tab: self,
-            start: Instant::now(),
+            start: self.link.now(),
             worlds: Vec::new(),
             first_reaction: Duration::ZERO,
             complaint: None,
@@ -98,9 +100,8 @@ impl Watch<'_> {
     async fn wait(&mut self) -> Result<()> {
         let outcome = self.quiet().await;
         self.excuse(outcome)?;
-        if let Some(status) = self.tab.take(|tab| tab.activity.status.take()).filter(|s| *s >= 400)
-        {
-            self.tab.notify(format!("HTTP status {status}"));
+        for fault in self.tab.take(|tab| Some(tab.activity.take_faults())).unwrap_or_default() {
+            self.tab.notify(fault);
         }
         if let Some(complaint) = &self.complaint {
             self.tab.notify(format!("invalid field {}", quote(complaint)));
@@ -118,113 +119,63 @@ impl Watch<'_> {
     }
 
     async fn quiet(&mut self) -> Result<()> {
-        let tab = self.tab;
-        let acted = Instant::now();
-        let mut loading_since = acted;
-        let mut restless_looks = 0;
-        let loading_bound = LOADING_BOUND.min(tab.link.options.timeout / 4);
+        let (tab, link) = (self.tab, &self.tab.link);
+        let mut settling =
+            Settling::new(self.start, link.now(), self.first_reaction, link.options.timeout);
         loop {
-            let arrived = tokio::select! {
-                arrived = self.arrival() => arrived?,
+            tokio::select! {
+                arrived = tab.wait_for(|tab| (!tab.activity.is_navigating()).then_some(())) => arrived?,
                 error = tab.give_up_navigation() => return Err(error),
             };
             // Asking the page first lets the events of what it has just done arrive.
-            let changed = tokio::select! {
-                changed = self.last_change() => changed?,
+            let mut look = tokio::select! {
+                look = self.look() => look?,
                 // The question is held back from now on, so it is the navigation that is timed.
-                left = tab.wait_for(|tab| tab.activity.navigating.then_some(())) => {
+                left = tab.wait_for(|tab| tab.activity.is_navigating().then_some(())) => {
                     left?;
                     continue;
                 }
             };
-            let (parsing, loading, requested) = tab
-                .wait_for(|tab| {
-                    let activity = &tab.activity;
-                    let fresh = activity.last.filter(|last| *last >= self.start);
-                    Some((
-                        activity.parsing,
-                        activity.loading || activity.has_requests_since(self.start),
-                        fresh,
-                    ))
-                })
-                .await?;
-
-            let reaction = changed.max(requested);
-            let calm_at = reaction.map_or(acted + self.first_reaction, |at| at.max(acted) + QUIET);
-            let left = calm_at.saturating_duration_since(Instant::now());
-            let calm = left.is_zero();
-            if calm && !loading {
-                self.may_have_reacted = reaction.is_some();
-                return Ok(());
+            self.complaint = look.complaint.take().or(self.complaint.take());
+            let verdict = tab.take(|tab| {
+                tab.messages.append(&mut look.messages);
+                tab.messages.drain(..tab.messages.len().saturating_sub(MOST_MESSAGES));
+                Some(settling.decide(&mut tab.activity, &look, link.now()))
+            });
+            match verdict {
+                Some(Verdict::Wait(pause)) => sleep(pause).await,
+                Some(Verdict::Settled { reacted }) => {
+                    self.may_have_reacted = reacted;
+                    return Ok(());
+                }
+                Some(Verdict::GaveUp(notice)) => {
+                    tab.notify(notice);
+                    return Ok(());
+                }
+                // The tab has gone, as the next round finds.
+                None => {}
             }
-            // The bound runs from the end of the document, but one that never ends, or that
-            // reloads itself for ever, must not renew it for ever.
-            if (arrived || parsing) && acted.elapsed() < tab.link.options.timeout / 2 {
-                loading_since = Instant::now();
-            }
-            restless_looks = if loading { 0 } else { restless_looks + 1 };
-            let is_restless = !calm && restless_looks >= FEWEST_LOOKS;
-            if (loading || is_restless) && loading_since.elapsed() >= loading_bound {
-                // A load that hangs on some image is waited for once, not after every action.
-                tab.take(|tab| {
-                    (tab.activity.loading, tab.activity.parsing) = (false, false);
-                    Some(())
-                });
-                tab.notify("the page is still loading");
-                return Ok(());
-            }
-            if is_restless && requested.unwrap_or(acted).max(acted).elapsed() >= CHANGES_BOUND {
-                tab.notify("the page is still changing");
-                return Ok(());
-            }
-            sleep(if calm { POLL } else { POLL.min(left) }).await;
         }
     }
 
-    /// Waits for a document that is on its way, and says whether there was one.
-    async fn arrival(&self) -> Result<bool> {
-        let mut waited = false;
-        let arrived = self.tab.wait_for(|tab| {
-            waited |= tab.activity.navigating;
-            (!tab.activity.navigating).then_some(waited)
-        });
-        arrived.await
-    }
-
-    /// When the DOM last changed. A new document counts as a change.
-    async fn last_change(&mut self) -> Result<Option<Instant>> {
+    async fn look(&mut self) -> Result<Look> {
         let ask = async {
-            if self.worlds.is_empty() {
+            let is_first = self.worlds.is_empty();
+            if is_first {
                 self.worlds.push(World::main(self.tab).await?);
             }
-            let mut last = None;
+            let mut look = Look::default();
             for world in &self.worlds {
-                let (calm, complaint): (Option<f64>, Option<String>) =
-                    world.call("calm", &[]).await?;
-                self.complaint = complaint.or(self.complaint.take());
-                let calm = calm.and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok());
-                last = last.max(calm.and_then(|calm| Instant::now().checked_sub(calm)));
+                look.merge(world.call("look", &[json!(is_first)]).await?);
             }
-            Result::Ok(last)
+            Result::Ok(look)
         };
         match ask.await {
             Err(error) if error.kind() == ErrorKind::Protocol => {
-                self.leave_worlds();
-                Ok(Some(Instant::now()))
+                self.worlds.clear();
+                Ok(Look::new_document())
             }
-            last => last,
+            look => look,
         }
-    }
-
-    fn leave_worlds(&mut self) {
-        for world in self.worlds.drain(..) {
-            world.tell("unwatch");
-        }
-    }
-}
-
-impl Drop for Watch<'_> {
-    fn drop(&mut self) {
-        self.leave_worlds();
     }
 }

@@ -10,7 +10,7 @@ use tokio::sync::Mutex;
 use crate::cdp::{self, Pending};
 use crate::error::{Error, ErrorKind, Result};
 use crate::link::Link;
-use crate::state::{RemoteFrame, TabState};
+use crate::state::{RemoteFrame, TabState, metrics};
 use crate::text::quote;
 
 /// A tab or a pop-up of a [`Browser`](crate::Browser).
@@ -113,7 +113,7 @@ impl Tab {
     }
 
     pub(crate) fn notify(&self, notice: impl Into<String>) {
-        self.link.state.send_modify(|state| state.notify(notice.into()));
+        self.link.state.send_modify(|state| state.journal.notify(notice.into()));
     }
 
     pub(crate) fn remote_frames(&self) -> Vec<RemoteFrame> {
@@ -168,7 +168,18 @@ impl Tab {
     /// Brings the tab to the front of its window, and waits for its page if that is loading.
     pub async fn activate(&self) -> Result<()> {
         self.link.call("Target.activateTarget", json!({ "targetId": self.id })).await?;
-        self.watch_later().settle().await
+        let watch = self.watch_later();
+        self.catch_up().await?;
+        watch.settle().await
+    }
+
+    /// Sets the size of the page in CSS pixels, and waits for it to settle.
+    pub async fn resize(&self, width: u32, height: u32) -> Result<()> {
+        let watch = self.watch_later();
+        self.call("Emulation.setDeviceMetricsOverride", metrics((width, height))).await?;
+        watch.settle().await?;
+        // Pages often lay themselves out again only after a pause.
+        self.settle().await
     }
 
     /// Closes the tab, without asking the page.

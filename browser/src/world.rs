@@ -52,7 +52,7 @@ impl<'a> World<'a> {
         let params = json!({ "frameId": frame, "worldName": NAME });
         let context = tab.ask(session, "Page.createIsolatedWorld", params).await?;
         let context = context["executionContextId"].clone();
-        let install = json!({ "expression": format!("{SCRIPT};0"), "contextId": context });
+        let install = json!({ "expression": format!("{};{SCRIPT};0", axsnap::settle::SCRIPT), "contextId": context });
         tab.link.connection.send(session, "Runtime.evaluate", install);
         Ok(Self { tab, session: session.to_owned(), frame: frame.to_owned(), context })
     }

@@ -36,10 +36,13 @@ mod input;
 pub mod internals;
 mod limits;
 mod locate;
+mod masking;
 mod observer;
 mod options;
 mod page;
 mod refs;
+#[doc(hidden)]
+pub mod settle;
 mod snapshot;
 mod stored;
 mod text;

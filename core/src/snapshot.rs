@@ -180,6 +180,15 @@ impl Snapshot {
         locate::locator(&self.page, id, options.purpose)
     }
 
+    /// The ref of an element that was found in the live page, if this snapshot has an entry for it.
+    #[doc(hidden)]
+    pub fn reference_of(&self, live: &Element) -> Option<String> {
+        let nodes = self.page.tree.nodes.iter().enumerate();
+        let same = nodes.filter(|(_, node)| Some(node.backend_id) == live.backend_node_id);
+        let mut same = same.map(|(id, _)| self.element(Target::Node(id)));
+        same.find(|it| it.frame_id == live.frame_id).map(|it| it.reference)
+    }
+
     pub(crate) fn located(&self, found: Found) -> Element {
         let mut element = Element { words: found.words, ..self.element(found.target) };
         let tree = &self.page.tree;

@@ -3,6 +3,7 @@
 mod aim;
 mod click;
 mod confirm;
+mod evaluate;
 mod fill;
 mod keyboard;
 mod keys;

@@ -1,64 +1,124 @@
 //! Applies the browser's events, and answers those that hold a page up.
 
+use std::time::Duration;
+
+use axsnap::settle::Activity;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{RemoteFrame, State, TabState};
-use crate::cdp::{BROWSER, Event};
-use crate::link::Link;
+use super::downloads::Download;
+use super::tabs::{RemoteFrame, State, TabState};
+use crate::cdp::{BROWSER, Connection, Event};
+use crate::guard::Guard;
+use crate::options::BrowserOptions;
 use crate::text::quote;
+
+const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
+/// The arguments of this many calls to the console are released at a time.
+const CONSOLE_BATCH: u32 = 100;
+
+/// What it takes to answer an event.
+pub(crate) struct Host<'a> {
+    pub connection: &'a Connection,
+    pub options: &'a BrowserOptions,
+    pub guard: &'a Guard,
+    pub has_window: bool,
+    pub now: Duration,
+}
+
+/// The parameters that give a page this size.
+pub(crate) fn metrics((width, height): (u32, u32)) -> Value {
+    json!({ "width": width, "height": height, "deviceScaleFactor": 0, "mobile": false })
+}
 
 fn text<'a>(value: &'a Value, key: &str) -> &'a str {
     value[key].as_str().unwrap_or_default()
 }
 
 impl State {
-    pub(crate) fn apply(&mut self, event: &Event, link: &Link) {
+    pub(crate) fn apply(&mut self, event: &Event, host: &Host) {
         let params = &event.params;
         match event.method.as_str() {
-            "Target.attachedToTarget" => self.attach(event, link),
+            "Target.attachedToTarget" => self.attach(event, host),
             "Target.detachedFromTarget" => {
                 let session = text(params, "sessionId");
                 self.tabs.retain(|tab| tab.session != session);
                 for tab in &mut self.tabs {
                     tab.remote_frames.retain(|frame| frame.session != session);
                 }
-                link.connection.end_session(session);
+                host.connection.end_session(session);
             }
-            "Fetch.requestPaused" if event.session == BROWSER => self.screen_request(params, link),
+            "Fetch.requestPaused" if event.session == BROWSER => self.screen_request(params, host),
             // Only the tab that carries storage in and out pauses its own requests.
             "Fetch.requestPaused" => {
                 let blank = json!({ "requestId": params["requestId"], "responseCode": 200, "body": "",
                     "responseHeaders": [{ "name": "Content-Type", "value": "text/html" }] });
-                link.connection.send(&event.session, "Fetch.fulfillRequest", blank);
+                host.connection.send(&event.session, "Fetch.fulfillRequest", blank);
             }
-            "Browser.downloadWillBegin" => {
-                let file = quote(text(params, "suggestedFilename"));
-                self.notify(format!("download of {file} refused"));
-            }
-            _ => self.apply_to_tab(event, link),
+            "Browser.downloadWillBegin" => self.begin_download(params, host),
+            "Browser.downloadProgress" => self.follow_download(params, host),
+            _ => self.apply_to_tab(event, host),
         }
     }
 
-    fn apply_to_tab(&mut self, event: &Event, link: &Link) {
+    fn begin_download(&mut self, params: &Value, host: &Host) {
+        let Some(folder) = &host.guard.download_folder else {
+            let file = quote(text(params, "suggestedFilename"));
+            let advice = "the user can allow it with --allow-download";
+            return self.journal.notify(format!("download of {file} refused; {advice}"));
+        };
+        self.downloads_begun += 1;
+        let download = Download::new(params, folder);
+        // It may come from a frame or a pop-up, so whichever tab is acting waits for it.
+        for tab in &mut self.tabs {
+            tab.activity.download(&download.id, true, host.now);
+        }
+        self.downloads.push(download);
+    }
+
+    fn follow_download(&mut self, params: &Value, host: &Host) {
+        let id = text(params, "guid");
+        let download = self.downloads.iter_mut().find(|download| download.id == id);
+        if let Some(notice) = download.and_then(|download| download.progress(params)) {
+            self.downloads.retain(|download| download.id != id);
+            self.tabs.iter_mut().for_each(|tab| tab.activity.download(id, false, host.now));
+            self.journal.notify(notice);
+        }
+    }
+
+    /// Notes the address of a tab's new document.
+    pub(crate) fn arrive(&mut self, tab: &str, url: &str, options: &BrowserOptions) {
+        if let Some(tab) = self.tab_mut(tab) {
+            tab.url = url.to_owned();
+        }
+        if options.storage.is_some() && url.starts_with("http") {
+            self.origins.extend(Url::parse(url).map(|url| url.origin().ascii_serialization()));
+        }
+    }
+
+    fn apply_to_tab(&mut self, event: &Event, host: &Host) {
         let Event { session, method, params } = event;
         let Some(tab) = self.tabs.iter_mut().find(|tab| tab.has_session(session)) else { return };
-        tab.activity.apply(method, params, &tab.id, tab.session == *session);
+        tab.activity.apply(method, params, tab.session == *session, host.now);
+        self.journal.record(event, &tab.id, &tab.url);
         match method.as_str() {
             "Inspector.targetCrashed" => {
                 tab.crashed |= tab.session == *session;
                 tab.remote_frames.retain(|frame| frame.session != *session);
-                link.connection.end_session(session);
+                host.connection.end_session(session);
             }
             "Page.frameNavigated" => {
-                let url = text(&params["frame"], "url");
-                tab.navigated.insert(text(&params["frame"], "id").to_owned());
-                if params["frame"]["id"] == tab.id {
-                    tab.url = url.to_owned();
-                    if link.options.storage.is_some() && url.starts_with("http") {
-                        self.origins
-                            .extend(Url::parse(url).map(|u| u.origin().ascii_serialization()));
-                    }
+                let frame = text(&params["frame"], "id");
+                tab.navigated.insert(frame.to_owned());
+                if frame == tab.id {
+                    self.arrive(frame, text(&params["frame"], "url"), host.options);
+                }
+            }
+            "Runtime.consoleAPICalled" => {
+                tab.logged = (tab.logged + 1) % CONSOLE_BATCH;
+                if tab.logged == 0 {
+                    let group = json!({ "objectGroup": "console" });
+                    host.connection.send(session, "Runtime.releaseObjectGroup", group);
                 }
             }
             "Page.frameDetached" if params["reason"] == "remove" => {
@@ -76,8 +136,8 @@ impl State {
                     // An alert has one answer, so asking for it would only cost a call.
                     "alert" => {
                         let accept = json!({ "accept": true });
-                        link.connection.send(session, "Page.handleJavaScriptDialog", accept);
-                        self.notify(format!("alert {message}"));
+                        host.connection.send(session, "Page.handleJavaScriptDialog", accept);
+                        self.journal.notify(format!("alert {message}"));
                     }
                     "beforeunload" => tab.dialog = Some("dialog \"Leave this page?\"".to_owned()),
                     "prompt" => tab.dialog = Some(format!("prompt dialog {message}")),
@@ -89,9 +149,9 @@ impl State {
     }
 
     /// Sets a new tab or frame up while it waits, so that none of its events is missed.
-    fn attach(&mut self, event: &Event, link: &Link) {
+    fn attach(&mut self, event: &Event, host: &Host) {
         let (session, target) = (text(&event.params, "sessionId"), &event.params["targetInfo"]);
-        let send = |method, params| drop(link.connection.send(session, method, params));
+        let send = |method, params| drop(host.connection.send(session, method, params));
         let id = text(target, "targetId").to_owned();
         let is_tab = event.session == BROWSER && target["type"] == "page";
         let parent = self.tabs.iter_mut().find(|tab| tab.has_session(&event.session));
@@ -101,21 +161,26 @@ impl State {
             tab.remote_frames.push(RemoteFrame { id, session, parent_session });
         } else if is_tab {
             self.add_tab(id, session, target);
-            if let Some((width, height)) = link.viewport() {
-                let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 0, "mobile": false });
-                send("Emulation.setDeviceMetricsOverride", metrics);
+            if let Some(size) =
+                host.options.viewport.or((!host.has_window).then_some(DEFAULT_VIEWPORT))
+            {
+                send("Emulation.setDeviceMetricsOverride", metrics(size));
             }
         } else {
             send("Runtime.runIfWaitingForDebugger", json!({}));
             let detach = json!({ "sessionId": session });
-            link.connection.send(&event.session, "Target.detachFromTarget", detach);
+            host.connection.send(&event.session, "Target.detachFromTarget", detach);
             return;
         }
         send("Page.enable", json!({}));
-        // Only the timing of requests matters, so the browser need not keep their bodies.
-        let unbuffered =
-            json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1 });
-        send("Network.enable", unbuffered);
+        // The browser keeps the latest small bodies, for the log.
+        let buffers = json!({ "maxTotalBufferSize": 8 << 20, "maxResourceBufferSize": 512 << 10,
+            "maxPostDataSize": 64 << 10 });
+        send("Network.enable", buffers);
+        send("Runtime.enable", json!({}));
+        // Only our own world gets it.
+        let binding = json!({ "name": "axsnapPassword", "executionContextName": "axsnap" });
+        send("Runtime.addBinding", binding);
         let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
         send("Target.setAutoAttach", attach);
         send("Runtime.runIfWaitingForDebugger", json!({}));
@@ -124,6 +189,7 @@ impl State {
     fn add_tab(&mut self, id: String, session: &str, target: &Value) {
         let mut tab = TabState {
             family: id.clone(),
+            activity: Activity::new(&id),
             id,
             session: session.to_owned(),
             url: text(target, "url").to_owned(),
@@ -135,29 +201,31 @@ impl State {
                 tab.family = opener.family.clone();
             }
             // A pop-up's first navigation can begin before its events are on.
-            let loads = std::mem::take(&mut opener.popup_loads);
-            (tab.activity.loading, tab.activity.navigating) = (loads, loads);
+            tab.is_new_popup = true;
+            if std::mem::take(&mut opener.popup_loads) {
+                tab.activity.assume_navigation();
+            }
         }
         self.tabs.push(tab);
     }
 
     /// Lets a request for a document go, or stops it before it leaves the browser.
-    fn screen_request(&mut self, params: &Value, link: &Link) {
+    fn screen_request(&mut self, params: &Value, host: &Host) {
         let request = &params["requestId"];
-        let Err(refusal) = link.guard.destination(text(&params["request"], "url")) else {
-            link.connection.send(BROWSER, "Fetch.continueRequest", json!({ "requestId": request }));
+        let Err(refusal) = host.guard.destination(text(&params["request"], "url")) else {
+            host.connection.send(BROWSER, "Fetch.continueRequest", json!({ "requestId": request }));
             return;
         };
         // Unlike other reasons, this one leaves the present page in place.
         let abort = json!({ "requestId": request, "errorReason": "Aborted" });
-        link.connection.send(BROWSER, "Fetch.failRequest", abort);
+        host.connection.send(BROWSER, "Fetch.failRequest", abort);
         match self.tab_mut(text(params, "frameId")) {
             Some(tab) if tab.opener.is_some() && !tab.url.starts_with("http") => {
-                link.connection.send(BROWSER, "Target.closeTarget", json!({ "targetId": tab.id }));
-                self.notify(format!("pop-up blocked: {refusal}"));
+                host.connection.send(BROWSER, "Target.closeTarget", json!({ "targetId": tab.id }));
+                self.journal.notify(format!("pop-up blocked: {refusal}"));
             }
             Some(tab) => tab.refusal = Some(refusal),
-            None => self.notify(format!("frame blocked: {refusal}")),
+            None => self.journal.notify(format!("frame blocked: {refusal}")),
         }
     }
 }

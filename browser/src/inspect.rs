@@ -1,0 +1,35 @@
+//! For those who debug their own pages: the journal, and the bodies of answers.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use crate::browser::Browser;
+use crate::journal::{Entry, Request};
+use crate::tab::Tab;
+
+#[doc(hidden)]
+impl Browser {
+    /// The entries of the journal with a higher number than this, oldest first.
+    pub fn journal(&self, after: u64) -> Vec<Entry> {
+        self.link.state.borrow().journal.after(after)
+    }
+
+    /// What password fields have held, so that it can be masked in the journal's texts.
+    pub fn passwords(&self) -> Vec<String> {
+        self.link.state.borrow().journal.passwords.iter().cloned().collect()
+    }
+}
+
+impl Tab {
+    /// The body of an answer to this tab, if it is text and the browser still holds it.
+    #[doc(hidden)]
+    pub async fn response_text(&self, request: &Request) -> Option<String> {
+        let params = json!({ "requestId": request.id });
+        let reply = self.ask(&request.session, "Network.getResponseBody", params).await.ok()?;
+        let body = reply["body"].as_str()?;
+        match reply["base64Encoded"] == true {
+            true => String::from_utf8(BASE64_STANDARD.decode(body).ok()?).ok(),
+            false => Some(body.to_owned()),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The browser's tabs, and what stands in the way of calls to them.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use axsnap::settle::Activity;
+
+use super::downloads::Download;
+use crate::cdp::browser_gone;
+use crate::error::{Error, ErrorKind, Result};
+use crate::journal::Journal;
+
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    /// In the order of their opening.
+    pub(crate) tabs: Vec<TabState>,
+    pub(crate) closed: bool,
+    /// Web origins that were loaded, and so may have storage to save.
+    pub(crate) origins: BTreeSet<String>,
+    pub(crate) journal: Journal,
+    pub(super) downloads: Vec<Download>,
+    pub(crate) downloads_begun: u64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TabState {
+    /// The id of the target, and of its main frame.
+    pub(crate) id: String,
+    pub(crate) session: String,
+    pub(crate) opener: Option<String>,
+    /// The first of its line of openers. Such tabs can share a thread, which one dialog blocks.
+    pub(super) family: String,
+    pub(crate) url: String,
+    pub(crate) crashed: bool,
+    pub(crate) remote_frames: Vec<RemoteFrame>,
+    /// Frames with a new document since the last read. There an old node id can name another element.
+    pub(crate) navigated: BTreeSet<String>,
+    pub(crate) activity: Activity,
+    /// The dialog's kind and quoted text.
+    pub(crate) dialog: Option<String>,
+    /// What a prompt offers in its field.
+    pub(crate) default_answer: String,
+    /// The session and backend node id of the input whose file chooser opened last.
+    pub(crate) file_chooser: Option<(String, u64)>,
+    /// Where the relative paths of uploads start.
+    pub(crate) folder: PathBuf,
+    /// Messages that have appeared, until they are taken.
+    pub(crate) messages: Vec<String>,
+    /// A pop-up that has not been asked where it is.
+    pub(crate) is_new_popup: bool,
+    /// Calls to the console, whose arguments the page keeps alive for us.
+    pub(super) logged: u32,
+    /// Why the guard stopped the main frame's latest navigation.
+    pub(crate) refusal: Option<Error>,
+    /// Whether the window that the page asked for last has an address to load.
+    pub(super) popup_loads: bool,
+}
+
+/// A frame in another process, which has a session of its own.
+#[derive(Clone, Debug)]
+pub(crate) struct RemoteFrame {
+    pub(crate) id: String,
+    pub(crate) session: String,
+    pub(crate) parent_session: String,
+}
+
+impl State {
+    /// The tab, if it is alive.
+    pub(crate) fn tab(&self, id: &str) -> Result<&TabState> {
+        match self.tabs.iter().find(|tab| tab.id == id) {
+            _ if self.closed => Err(browser_gone()),
+            None => Err(Error::new(ErrorKind::Gone, "the tab was closed")),
+            Some(tab) if tab.crashed => Err(Error::new(ErrorKind::Gone, "the tab crashed")),
+            Some(tab) => Ok(tab),
+        }
+    }
+
+    pub(crate) fn tab_mut(&mut self, id: &str) -> Option<&mut TabState> {
+        self.tabs.iter_mut().find(|tab| tab.id == id)
+    }
+
+    /// The tab whose dialog blocks this one, which is most often itself.
+    pub(crate) fn blocker(&self, id: &str) -> Option<&TabState> {
+        let family = &self.tab(id).ok()?.family;
+        self.tabs.iter().find(|tab| tab.family == *family && tab.dialog.is_some())
+    }
+
+    /// Why the tab cannot answer calls, if it cannot.
+    pub(crate) fn obstacle(&self, id: &str) -> Option<Error> {
+        self.tab(id).err().or_else(|| {
+            let dialog = self.blocker(id)?.dialog.as_ref()?;
+            Some(Error::new(ErrorKind::DialogOpen, format!("{dialog} is open")))
+        })
+    }
+
+    pub(crate) fn take_notices(&mut self) -> Vec<String> {
+        let mut notices = self.journal.take_notices();
+        notices.extend(self.downloads.iter_mut().filter_map(Download::standing).take(1));
+        notices
+    }
+}
+
+impl TabState {
+    pub(super) fn has_session(&self, session: &str) -> bool {
+        self.session == session || self.remote_frames.iter().any(|frame| frame.session == session)
+    }
+}

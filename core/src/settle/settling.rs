@@ -1,0 +1,134 @@
+//! One wait for navigation, requests and the DOM to be quiet, each within a bound.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::activity::Activity;
+
+/// A page has settled when nothing has happened for this long: about three frames.
+pub const QUIET: Duration = Duration::from_millis(50);
+/// How long a page that has not reacted at all may still do so. Debouncing takes about 300 ms.
+pub const FIRST_REACTION: Duration = Duration::from_millis(400);
+/// How long the DOM may go on changing after the last request.
+const CHANGES_BOUND: Duration = Duration::from_secs(1);
+/// How long requests may go on, from the action or from the end of a new document.
+const LOADING_BOUND: Duration = Duration::from_secs(5);
+/// On a busy machine one slow look can outlast a bound. This many span more than [`QUIET`].
+const FEWEST_LOOKS: u32 = 8;
+const POLL: Duration = Duration::from_millis(10);
+
+/// What the script's `look` answers.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    /// Milliseconds since the DOM last changed, if it has since `watch`.
+    pub calm: Option<f64>,
+    /// Whether something that has appeared since then says that the page is busy.
+    pub busy: bool,
+    /// The field for which the browser held a form back, and why.
+    pub complaint: Option<String>,
+    /// Messages that have appeared since the last look.
+    pub messages: Vec<String>,
+}
+
+impl Look {
+    /// Stands for a look that failed because the document was replaced.
+    pub fn new_document() -> Self {
+        Self { calm: Some(0.0), ..Self::default() }
+    }
+
+    /// Adds what another frame answered.
+    pub fn merge(&mut self, other: Self) {
+        self.calm = self.calm.into_iter().chain(other.calm).reduce(f64::min);
+        self.busy |= other.busy;
+        self.complaint = other.complaint.or(self.complaint.take());
+        self.messages.extend(other.messages);
+    }
+}
+
+/// What to do after a look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Look again after this long.
+    Wait(Duration),
+    /// The page is quiet.
+    Settled {
+        /// Whether it did anything at all.
+        reacted: bool,
+    },
+    /// A bound was reached, which this notice tells.
+    GaveUp(&'static str),
+}
+
+/// One wait for a page to settle.
+#[derive(Clone, Debug)]
+pub struct Settling {
+    start: Duration,
+    acted: Duration,
+    first_reaction: Duration,
+    timeout: Duration,
+    loading_since: Duration,
+    was_loading: Duration,
+    restless_looks: u32,
+}
+
+impl Settling {
+    /// A wait after an action that lasted from `start` to `acted`. A page that does nothing gets
+    /// `first_reaction` to begin. `timeout` is that of the whole call, of which this takes a part.
+    pub fn new(
+        start: Duration,
+        acted: Duration,
+        first_reaction: Duration,
+        timeout: Duration,
+    ) -> Self {
+        let (loading_since, was_loading) = (acted, acted);
+        Self {
+            start,
+            acted,
+            first_reaction,
+            timeout,
+            loading_since,
+            was_loading,
+            restless_looks: 0,
+        }
+    }
+
+    /// Judges a look that was answered at `now`.
+    pub fn decide(&mut self, activity: &mut Activity, look: &Look, now: Duration) -> Verdict {
+        let calm = look.calm.and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok());
+        let changed = calm.map(|calm| now.saturating_sub(calm));
+        let requested = activity.last.filter(|&last| last >= self.start);
+        let loading = look.busy || activity.is_loading(self.start, now);
+
+        let reaction = changed.max(requested);
+        let calm_at =
+            reaction.map_or(self.acted + self.first_reaction, |at| at.max(self.acted) + QUIET);
+        let left = calm_at.saturating_sub(now);
+        if left.is_zero() && !loading {
+            return Verdict::Settled { reacted: reaction.is_some() };
+        }
+        // The bound runs from the end of the document, but one that never ends, or that reloads
+        // itself for ever, must not renew it for ever.
+        if now.saturating_sub(self.acted) < self.timeout / 2 {
+            let document = if activity.parsing { Some(now) } else { activity.arrived };
+            self.loading_since = self.loading_since.max(document.unwrap_or_default());
+        }
+        if loading {
+            (self.was_loading, self.restless_looks) = (now, 0);
+        } else {
+            self.restless_looks += 1;
+        }
+        let is_restless = !left.is_zero() && self.restless_looks >= FEWEST_LOOKS;
+        let bound = LOADING_BOUND.min(self.timeout / 4);
+        if (loading || is_restless) && now.saturating_sub(self.loading_since) >= bound {
+            activity.give_up(self.start, now);
+            return Verdict::GaveUp("the page is still loading");
+        }
+        let idle_since = requested.unwrap_or_default().max(self.was_loading);
+        if is_restless && now.saturating_sub(idle_since) >= CHANGES_BOUND {
+            return Verdict::GaveUp("the page is still changing");
+        }
+        Verdict::Wait(if left.is_zero() { POLL } else { POLL.min(left) })
+    }
+}

@@ -1,0 +1,158 @@
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::snapshot::Snapshot;
+
+const TIMEOUT: Duration = Duration::from_secs(30);
+const LOADING: Verdict = Verdict::GaveUp("the page is still loading");
+
+type Event = (u64, &'static str, Value);
+
+/// A tab on a clock of its own. Times are milliseconds after each action.
+struct Tab {
+    activity: Activity,
+    now: u64,
+}
+
+impl Tab {
+    fn new() -> Self {
+        Self { activity: Activity::new("main"), now: 1000 }
+    }
+
+    /// Acts, plays the events and the DOM's changes, and gives the verdict and its time.
+    fn act(&mut self, mut events: Vec<Event>, changes: &[u64]) -> (Verdict, u64) {
+        events.sort_by_key(|event| event.0);
+        let start = self.now;
+        let at = |offset: u64| Duration::from_millis(start + offset);
+        let mut settling = Settling::new(at(0), at(0), FIRST_REACTION, TIMEOUT);
+        let mut events = events.into_iter().peekable();
+        let mut offset = 0;
+        loop {
+            while let Some((time, method, params)) = events.next_if(|event| event.0 <= offset) {
+                assert!(EVENTS.contains(&method), "{method} is not listed");
+                self.activity.apply(method, &params, true, at(time));
+            }
+            let changed = changes.iter().rfind(|&&time| time <= offset);
+            let look = Look { calm: changed.map(|time| (offset - time) as f64), ..Look::default() };
+            match settling.decide(&mut self.activity, &look, at(offset)) {
+                Verdict::Wait(pause) => offset += pause.as_millis().max(1) as u64,
+                verdict => {
+                    self.now += offset + 1;
+                    return (verdict, offset);
+                }
+            }
+        }
+    }
+
+    fn takes(&mut self, events: Vec<Event>, changes: &[u64]) -> u64 {
+        let (verdict, time) = self.act(events, changes);
+        assert!(matches!(verdict, Verdict::Settled { .. }), "{verdict:?} after {time} ms");
+        time
+    }
+}
+
+fn request(time: u64, id: impl ToString, kind: &str, frame: &str, url: &str) -> Event {
+    let params = json!({ "requestId": id.to_string(), "loaderId": "l", "type": kind,
+        "frameId": frame, "request": { "url": url } });
+    (time, "Network.requestWillBeSent", params)
+}
+
+fn fetch(time: u64, id: impl ToString, url: &str) -> Event {
+    request(time, id, "Fetch", "main", url)
+}
+
+fn event(time: u64, method: &'static str, id: impl ToString) -> Event {
+    (time, method, json!({ "requestId": id.to_string() }))
+}
+
+fn end(time: u64, id: impl ToString) -> Event {
+    event(time, "Network.loadingFinished", id)
+}
+
+#[test]
+fn a_page_settles_soon_after_its_last_change_or_request() {
+    assert_eq!(Tab::new().act(vec![], &[]), (Verdict::Settled { reacted: false }, 400));
+    assert_eq!(Tab::new().act(vec![], &[5, 40]), (Verdict::Settled { reacted: true }, 90));
+    assert_eq!(Tab::new().takes(vec![fetch(5, 1, "/a"), end(900, 1)], &[0, 920]), 970);
+    assert_eq!(Tab::new().takes(vec![request(5, 1, "Image", "main", "/a")], &[0]), 50);
+}
+
+#[test]
+fn a_dom_that_never_rests_is_left_after_a_second() {
+    let changes: Vec<u64> = (0..5000).step_by(20).collect();
+    let restless = Verdict::GaveUp("the page is still changing");
+    assert_eq!(Tab::new().act(vec![], &changes), (restless, 1000));
+}
+
+#[test]
+fn a_long_poll_is_waited_for_once() {
+    let mut tab = Tab::new();
+    assert_eq!(tab.act(vec![fetch(0, 1, "/poll?n=1")], &[0]), (LOADING, 5000));
+    assert_eq!(tab.takes(vec![end(0, 1), fetch(0, 2, "/poll?n=2")], &[0]), 50);
+    let mut other = Tab::new();
+    other.act(vec![fetch(0, 1, "/poll")], &[0]);
+    assert_eq!(other.takes(vec![fetch(0, 2, "/poll"), end(0, 1)], &[0]), 50);
+    assert_eq!(tab.takes(vec![end(0, 2), fetch(0, 3, "/poll?n=3")], &[0]), 50);
+    // Real work at the same address is still awaited.
+    assert_eq!(tab.takes(vec![fetch(0, 4, "/poll"), end(700, 4)], &[0]), 750);
+}
+
+#[test]
+fn a_request_that_was_slow_once_is_awaited_again() {
+    let mut tab = Tab::new();
+    assert_eq!(tab.act(vec![fetch(0, 1, "/save")], &[0]).0, LOADING);
+    tab.takes(vec![end(0, 1)], &[]);
+    tab.now += 3000;
+    assert_eq!(tab.takes(vec![fetch(0, 2, "/save"), end(2000, 2)], &[0]), 2050);
+}
+
+#[test]
+fn a_frame_that_reloads_for_ever_is_waited_for_once() {
+    let reloads = || {
+        (0..80).flat_map(|n| {
+            let url = format!("/ad-{}", "x".repeat(n as usize));
+            [request(n * 100, n, "Document", "ad", &url), end(n * 100 + 80, n)]
+        })
+    };
+    let mut tab = Tab::new();
+    assert_eq!(tab.act(reloads().collect(), &[0]).0, LOADING);
+    assert!(tab.takes(reloads().collect(), &[0]) < 150);
+    let saving = reloads().chain([fetch(0, "s", "/save"), end(600, "s")]);
+    assert_eq!(tab.takes(saving.collect(), &[0]), 650);
+}
+
+#[test]
+fn an_answer_over_a_socket_is_awaited_unless_that_socket_gives_none() {
+    let sent = || event(0, "Network.webSocketFrameSent", "w");
+    let received = |time| event(time, "Network.webSocketFrameReceived", "w");
+    let mut tab = Tab::new();
+    assert_eq!(tab.takes(vec![sent(), received(600), received(800)], &[0, 810]), 1150);
+    assert_eq!(tab.takes(vec![received(10)], &[0]), 50);
+    assert_eq!(tab.takes(vec![sent()], &[0]), 1500);
+    assert_eq!(tab.takes(vec![sent()], &[0]), 50);
+}
+
+#[test]
+fn a_document_that_fails_or_is_cut_off_is_told() {
+    let mut tab = Tab::new();
+    let answer = json!({ "requestId": "1", "response": { "status": 500 } });
+    let cut = json!({ "requestId": "1", "errorText": "net::ERR_CONTENT_LENGTH_MISMATCH" });
+    let events = vec![
+        request(0, 1, "Document", "main", "/"),
+        (1, "Network.responseReceived", answer),
+        (2, "Page.frameNavigated", json!({ "frame": { "id": "main" } })),
+        (3, "Network.loadingFailed", cut),
+    ];
+    tab.takes(events, &[]);
+    let faults = tab.activity.take_faults();
+    assert!(faults[0] == "HTTP status 500" && faults[1].contains("cut off"), "{faults:?}");
+}
+
+#[test]
+fn only_messages_that_have_gone_are_told() {
+    let page = Snapshot::parse("- status: 3 files saved\n- button \"Close\"").unwrap();
+    let messages = ["Saving…", "Quota exceeded", "2 files saved", "Quota exceeded", "42"];
+    assert_eq!(passed_messages(messages.map(String::from).to_vec(), &page), ["Quota exceeded"]);
+}
