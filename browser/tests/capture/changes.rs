@@ -57,6 +57,42 @@ const SPLICED: &[Change] = &[
     ),
     ("", "document.title = 'Retitled'", "Retitled"),
     (
+        "<style>div:has(> #q:checked) p { text-transform: uppercase }</style>\
+         <p><b>By a later sibling</b></p><input id=q type=checkbox>",
+        "q.checked = true",
+        "BY A LATER SIBLING",
+    ),
+    (
+        "<style>.r { @media screen { &:not(:empty) ~ p { display: block } } }</style>\
+         <p id=r class=r></p><p hidden>By a nested rule</p>",
+        "r.append('R')",
+        "By a nested rule",
+    ),
+    (
+        "<style>#s:focus + p { --case: uppercase } .s { text-transform: var(--case) }</style>\
+         <input id=s><p><b class=s>By a variable</b></p>",
+        "s.focus()",
+        "BY A VARIABLE",
+    ),
+    (
+        "<style>@container (width < 50px) { .t { display: block } }</style>\
+         <div style='display: flex'><i id=t></i>\
+         <div style='flex: 1; container-type: inline-size'><p class=t hidden>Cramped</p></div></div>",
+        "t.style.width = '100%'",
+        "Cramped",
+    ),
+    (
+        "<style id=u media=print>.u { display: block }</style><p class=u hidden>For all media</p>",
+        "u.sheet.media.mediaText = 'all'",
+        "For all media",
+    ),
+    (
+        "<style>#v:checked + ol { list-style: upper-roman }</style><input id=v type=checkbox>\
+         <ol><li>Fir<li>Pine</ol>",
+        "v.checked = true",
+        "II. Pine",
+    ),
+    (
         "<style id=p></style><details open class=p><summary>P</summary><p>Unfolded by a rule</p></details>\
          <style>.p::details-content { display: none }</style>",
         "p.sheet.insertRule('details.p::details-content { display: block }')",

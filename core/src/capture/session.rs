@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! Survey -> (Worlds -> Install) -> Count -> done, if nothing changed
+//!                                        -> Measure ------------------> Close, after a scroll
 //!                                        -> Sweep -> Splice -> Measure -> Close
 //!                                        -> Whole ---------------------> Close
 //! ```
@@ -12,7 +13,7 @@ use super::dom::STYLES;
 use super::exchange::{Line, Ticket};
 use super::frame::{Frame, Measuring};
 use super::protocol::{Counters, FrameTree, ListenerList, Listeners, Metrics, Search, failure};
-use super::watcher::{self, Alignment, Watcher};
+use super::watcher::{self, Alignment, Stir, Watcher};
 use crate::error::{Error, Result};
 
 /// With fewer DOM nodes than this, a whole read takes no longer than a splice.
@@ -36,10 +37,10 @@ enum Stage {
     },
     Worlds(PerFrame<Ticket>),
     Install(PerFrame<[Ticket; 2]>),
-    /// `is_quiet` if no watcher saw a change; `listeners` are the present ones.
+    /// `stir` is the most that any watcher saw; `listeners` are the present ones.
     Count {
         metrics: Ticket,
-        is_quiet: bool,
+        stir: Stir,
         listeners: Option<Listeners>,
     },
     Whole(WholeRead),
@@ -114,9 +115,9 @@ impl Session {
             Stage::Begin => self.survey(line),
             Stage::Survey { frames, probes, listeners } => {
                 let listeners = read_listeners(listeners, line);
-                let is_quiet = self.read_probes(probes, line);
+                let stir = self.read_probes(probes, line);
                 self.set_frames(line.json(frames)?);
-                self.create_worlds(line).unwrap_or_else(|| self.count(is_quiet, listeners, line))
+                self.create_worlds(line).unwrap_or_else(|| self.count(stir, listeners, line))
             }
             Stage::Worlds(worlds) => {
                 let install = |world: Option<Ticket>| Watcher::install(world?, line);
@@ -134,11 +135,11 @@ impl Session {
                         frame.watcher = Watcher::installed(tickets, line);
                     }
                 }
-                self.count(false, None, line)
+                self.count(Stir::Changed, None, line)
             }
-            Stage::Count { metrics, is_quiet, listeners } => {
+            Stage::Count { metrics, stir, listeners } => {
                 let counters = line.json::<Metrics>(metrics).ok().and_then(|m| m.counters());
-                self.choose(counters, is_quiet, listeners, line)
+                self.choose(counters, stir, listeners, line)
             }
             Stage::Whole(read) => self.finish_whole(read, line),
             Stage::Sweep { sweeps, search, relistened, unseen } => {
@@ -188,21 +189,21 @@ impl Session {
         }
         Stage::Survey {
             frames: line.send("Page.getFrameTree", json!({})),
-            probes: self.call_each("isQuiet", line),
+            probes: self.call_each("probe", line),
             listeners: self.unseen.and_then(|_| self.list_listeners(line)),
         }
     }
 
-    fn read_probes(&mut self, probes: PerFrame<Ticket>, line: &mut Line<'_>) -> bool {
-        let mut are_quiet = true;
+    fn read_probes(&mut self, probes: PerFrame<Ticket>, line: &mut Line<'_>) -> Stir {
+        let mut most = Stir::Quiet;
         for (frame, probe) in self.frames.iter_mut().zip(probes) {
-            let is_quiet = probe.and_then(|probe| watcher::value(probe, line));
-            if is_quiet.is_none() {
+            let stir = probe.and_then(|probe| watcher::value(probe, line));
+            if stir.is_none() {
                 (frame.watcher, self.unseen) = (None, None);
             }
-            are_quiet &= is_quiet == Some(true);
+            most = most.max(stir.unwrap_or(Stir::Changed));
         }
-        are_quiet
+        most
     }
 
     /// Keeps the frames that still show the same document. False if that is not all of them.
@@ -240,26 +241,17 @@ impl Session {
     }
 
     /// This request overtakes others, so it goes in a batch of its own.
-    fn count(
-        &mut self,
-        is_quiet: bool,
-        listeners: Option<Listeners>,
-        line: &mut Line<'_>,
-    ) -> Stage {
+    fn count(&mut self, stir: Stir, listeners: Option<Listeners>, line: &mut Line<'_>) -> Stage {
         if !self.is_watching() {
             return self.read_whole(line);
         }
-        Stage::Count {
-            metrics: line.send("Performance.getMetrics", json!({})),
-            is_quiet,
-            listeners,
-        }
+        Stage::Count { metrics: line.send("Performance.getMetrics", json!({})), stir, listeners }
     }
 
     fn choose(
         &mut self,
         counters: Option<Counters>,
-        is_quiet: bool,
+        stir: Stir,
         listeners: Option<Listeners>,
         line: &mut Line<'_>,
     ) -> Stage {
@@ -268,8 +260,14 @@ impl Session {
         let (Some(unseen), Some(listeners)) = (self.unseen, listeners) else {
             return self.read_whole(line);
         };
-        if is_quiet && is_still && listeners == self.listeners {
-            return Stage::Idle;
+        if stir != Stir::Changed && is_still && listeners == self.listeners {
+            if stir == Stir::Quiet {
+                return Stage::Idle;
+            }
+            // A scroll that restyled nothing has only moved boxes.
+            self.begin_change(line);
+            self.next_unseen = Some(unseen);
+            return self.splice(line);
         }
         if self.frames.iter().map(|frame| frame.dom.nodes.len()).sum::<usize>() < SMALL_PAGE {
             return self.read_whole(line);

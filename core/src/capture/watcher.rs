@@ -15,6 +15,7 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         include_str!("scripts/flat-tree.js"),
         include_str!("scripts/looks.js"),
         include_str!("scripts/relations.js"),
+        include_str!("scripts/restyles.js"),
         include_str!("scripts/sweep.js"),
         include_str!("scripts/watcher.js"),
     ];
@@ -46,6 +47,15 @@ struct Handle {
 #[derive(Deserialize)]
 struct Value<T> {
     value: T,
+}
+
+/// What `probe` returns: how much has changed since the watcher last looked, styles aside.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Stir {
+    Quiet,
+    Scrolled,
+    Changed,
 }
 
 /// What `align` returns.

@@ -2,7 +2,7 @@
 // Each function gives a string that differs when that has changed.
 
 const STATEFUL = new Set(["input", "textarea", "select", "option", "img", "video", "audio"]);
-const BULLETS = new Set(["none", "disc", "circle", "square"]);
+const BULLET = /^(none|disc|circle|square) /;
 
 /** Styles that decide what exists below and beside the element. */
 export function layoutOf(style) {
@@ -20,7 +20,8 @@ export function paintOf(style) {
 /** Styles that decide whether a person can see the element. The reader ignores the rest inline. */
 export function sightOf(style, layout) {
   const isFaint = style.opacity < 0.02;
-  return layout.startsWith("inline ") ? `${isFaint}` : `${isFaint} ${style.position} ${style.overflow}`;
+  if (layout.startsWith("inline ")) return `${isFaint} static visible`;
+  return `${isFaint} ${style.position} ${style.overflow}`;
 }
 
 export function generatedBy(element, pseudoElement) {
@@ -34,14 +35,17 @@ export function countersOf(style) {
   return `${style.counterReset} ${style.counterIncrement} ${style.counterSet}`;
 }
 
-/** A list item's marker. `list` carries the count from one item of a list to the next. */
-export function markerOf(item, style, list) {
-  const type = style.listStyleType;
-  const marker = `${type} ${style.listStyleImage} ${generatedBy(item, "::marker")}`;
+export function markerOf(item, style) {
+  return `${style.listStyleType} ${style.listStyleImage} ${generatedBy(item, "::marker")}`;
+}
+
+/** What a list item's marker counts. `list` carries the count from one item to the next. */
+export function numberOf(item, marker, list) {
   list.count = item.hasAttribute("value") ? Number(item.value) : list.count + 1;
+  if (BULLET.test(marker)) return "";
   // The numbers of a reversed list depend on its length.
   const length = list.node.reversed === true ? list.node.querySelectorAll("li").length : "";
-  return BULLETS.has(type) ? marker : `${marker} ${list.count} ${length}`;
+  return `${list.count} ${length}`;
 }
 
 export function hasState(name) {

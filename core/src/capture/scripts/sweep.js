@@ -1,5 +1,5 @@
 // One pass over a document that compares every node with the record of the pass before.
-// Comparing results, rather than guessing at causes, catches any selector and any CSSOM edit.
+// Styles are compared everywhere, unless the caller knows where they can have changed.
 
 import { walk } from "./flat-tree.js";
 import {
@@ -9,6 +9,7 @@ import {
   layoutOf,
   markerOf,
   mayGenerate,
+  numberOf,
   paintOf,
   sightOf,
   stateOf,
@@ -36,13 +37,19 @@ class Sighting {
   /** It or something below it has changed. */
   isReached = false;
   isAllChanged = false;
+  /** Its styles may have changed, and so may all below it. */
+  isRestyled = false;
   isHidden = false;
+  isPane = false;
   isBoxed = false;
   list = null;
   layout = "";
   paint = "";
   sight = "";
+  pseudo = "";
+  marker = "";
   generated = "";
+  counters = null;
   counted = 0;
   state = "";
 
@@ -59,11 +66,17 @@ export class Sweep {
   /** Every node of the flat tree in order, the document first. */
   sightings = [];
   stateful = [];
+  /** The elements that may scroll. */
+  panes = [];
   #known;
+  #restyled;
   #generating;
 
-  /** `known` maps nodes to sightings and outlives the sweep. `roots` gains each shadow root. */
-  constructor(known, roots) {
+  /**
+   * `known` maps nodes to sightings and outlives the sweep. `roots` gains each shadow root.
+   * `findRestyled` gives the elements at or below which styles may have changed, or null for any.
+   */
+  constructor(known, roots, findRestyled) {
     this.#known = known;
     this.roots = roots;
     const top = this.#see(document, null, false);
@@ -71,7 +84,9 @@ export class Sweep {
     for (const seen of this.sightings.toReversed()) {
       if (seen.parent) seen.parent.end = Math.max(seen.parent.end, seen.end);
     }
-    this.#generating = mayGenerate(roots);
+    this.#restyled = findRestyled(this.sightings.length);
+    top.isRestyled = !this.#restyled;
+    if (this.#restyled) for (const root of roots) this.#restyled.add(root.host);
     for (const seen of this.sightings) this.#compare(seen);
     this.#compareCounters();
   }
@@ -164,9 +179,10 @@ export class Sweep {
 
   #compareStyles(seen) {
     const { node, parent, style } = seen;
-    const layout = parent.isHidden ? "none" : layoutOf(style);
-    seen.isHidden = layout === "none";
-    const isRelaid = replace(seen, "layout", layout);
+    seen.isRestyled = parent.isRestyled || seen.isMoved || this.#restyled.has(node);
+    const isRelaid =
+      seen.isRestyled && replace(seen, "layout", parent.isHidden ? "none" : layoutOf(style));
+    seen.isHidden = seen.layout === "none";
     const keepsBox =
       seen.isPlain && parent.isPlain && parent.isBoxed && !isRelaid && !seen.isChanged;
     const isReboxed =
@@ -176,16 +192,26 @@ export class Sweep {
       this.#markAll(seen);
     }
     seen.list = LISTS.has(seen.name) ? { node, count: 0 } : parent.list;
-    let generated = "";
-    if (!seen.isHidden) {
-      if (replace(seen, "paint", paintOf(style))) this.#mark(seen);
-      if (replace(seen, "sight", sightOf(style, layout))) this.#mark(seen);
-      if (this.#generating?.has(node) ?? true) {
-        generated = generatedBy(node, "::before") + generatedBy(node, "::after");
-      }
-      if (layout.includes("list-item")) generated += markerOf(node, style, parent.list);
+    if (seen.isRestyled) this.#compareLooks(seen);
+    if (seen.isPane) this.panes.push(node);
+    const marker = seen.marker && seen.marker + numberOf(node, seen.marker, parent.list);
+    if (replace(seen, "generated", seen.pseudo + marker)) this.#mark(seen);
+  }
+
+  #compareLooks(seen) {
+    const { node, style, layout } = seen;
+    seen.pseudo = seen.marker = "";
+    seen.counters = null;
+    seen.isPane = false;
+    if (seen.isHidden) return;
+    if (replace(seen, "paint", paintOf(style))) this.#mark(seen);
+    if (replace(seen, "sight", sightOf(style, layout))) this.#mark(seen);
+    seen.isPane = !seen.sight.endsWith(" visible");
+    if (this.#generating === undefined) this.#generating = mayGenerate(this.roots);
+    if (this.#generating?.has(node) ?? true) {
+      seen.pseudo = generatedBy(node, "::before") + generatedBy(node, "::after");
     }
-    if (replace(seen, "generated", generated)) this.#mark(seen);
+    if (layout.includes("list-item")) seen.marker = markerOf(node, style);
   }
 
   /** A CSS counter depends on every change to a counter before it. */
@@ -195,7 +221,8 @@ export class Sweep {
     let history = 0;
     for (const seen of this.sightings) {
       if (!seen.style || seen.isHidden) continue;
-      const own = countersOf(seen.style);
+      seen.counters ??= countersOf(seen.style);
+      const own = seen.counters;
       if (own === "none none none" && !seen.generated) continue;
       for (const letter of `${seen.depth}${own}${seen.generated}`) {
         history = (Math.imul(history, 31) + letter.charCodeAt(0)) | 0;

@@ -4,6 +4,7 @@
 import { census, focusedElement, walk } from "./flat-tree.js";
 import { stateOf } from "./looks.js";
 import { findRelations, followRelations } from "./relations.js";
+import { Restyles } from "./restyles.js";
 import { Sweep } from "./sweep.js";
 
 /** Attributes that reach other elements only through styles or relations, which are compared. */
@@ -24,6 +25,7 @@ export class Watcher {
   /** Whether callbacks run here at all; in a sandbox without scripts they may not. */
   #isHeard = false;
   #known = new WeakMap();
+  #restyles = new Restyles();
   #last = null;
   #reveals = [];
 
@@ -37,19 +39,20 @@ export class Watcher {
     canary.data = "?";
   }
 
-  /** False if anything but styles has changed. The reader learns of styles from Chromium. */
-  isQuiet() {
-    if (!this.#last) return false;
+  /** "quiet", "scrolled" or "changed", styles aside: the reader learns of those from Chromium. */
+  probe() {
+    if (!this.#last) return "changed";
     // Pending style changes are counted only once they are worked out.
     this.#rootWidth();
     this.#note(this.#observer.takeRecords());
-    const { surroundings, focused, sweep } = this.#last;
-    return (
+    const { surroundings, focused, sweep, offsets } = this.#last;
+    const isSame =
       !this.#isDirty &&
       focused === focusedElement() &&
       surroundings === surroundingsNow() &&
-      sweep.stateful.every((seen) => seen.state === stateOf(seen.node))
-    );
+      sweep.stateful.every((seen) => seen.state === stateOf(seen.node));
+    if (!isSame) return "changed";
+    return offsets === offsetsOf(sweep) ? "quiet" : "scrolled";
   }
 
   /** Takes the present as the state that a whole read is about to fetch. */
@@ -117,6 +120,7 @@ export class Watcher {
   measure(indices) {
     const { sightings } = this.#last.sweep;
     const [left, top] = [scrollX, scrollY];
+    this.#last.offsets = offsetsOf(this.#last.sweep);
     const boxOf = (index) => {
       if (index === 0) return [left, top, innerWidth, innerHeight].map(Math.round);
       const { x, y, width, height } = sightings[index].node.getBoundingClientRect();
@@ -148,18 +152,19 @@ export class Watcher {
   }
 
   #look() {
-    this.#observer.takeRecords();
+    this.#note(this.#observer.takeRecords());
+    const edited = this.#isOverrun ? null : this.#edited;
     this.#edited = new Map();
     this.#isDirty = this.#isOverrun = false;
-    const sweep = new Sweep(this.#known, [document]);
+    const sweep = new Sweep(this.#known, [document], (nodeCount) => {
+      const restyled = this.#restyles.find(nodeCount);
+      return edited && restyled && new Set([...edited.keys(), ...restyled]);
+    });
     for (const seen of this.#last?.sweep.sightings ?? []) {
       if (!sweep.holds(seen)) seen.index = -1;
     }
     const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-    for (const root of sweep.roots) {
-      this.#observer.observe(root, everything);
-      root.addEventListener("scroll", this, { capture: true, passive: true });
-    }
+    for (const root of sweep.roots) this.#observer.observe(root, everything);
     // Every link depends on the base address, and a modal makes all else inert.
     const modals = sweep.roots.flatMap((root) => [...root.querySelectorAll(":modal")]);
     this.#last = {
@@ -167,14 +172,10 @@ export class Watcher {
       relations: findRelations(sweep.roots),
       focused: focusedElement(),
       surroundings: surroundingsNow(),
+      offsets: offsetsOf(sweep),
       reach: [document.baseURI.split("#")[0], document.designMode, ...modals],
     };
     return this.#last;
-  }
-
-  /** Scrolling moves boxes. */
-  handleEvent() {
-    this.#isDirty = true;
   }
 
   #note(records) {
@@ -239,5 +240,10 @@ function veiledValueOf(seen) {
 }
 
 function surroundingsNow() {
-  return [document.URL, document.designMode, document.hasFocus(), scrollX, scrollY].join();
+  return [document.URL, document.designMode, document.hasFocus(), innerWidth, innerHeight].join();
+}
+
+/** How far the document and its panes are scrolled. A hidden tab fires no event to say so. */
+function offsetsOf(sweep) {
+  return [scrollX, scrollY, sweep.panes.map((pane) => [pane.scrollLeft, pane.scrollTop])].join();
 }

@@ -1,0 +1,118 @@
+// Works out from the style sheets where styles can have changed, so that a sweep need not ask
+// every element. A rule's effect changes only if the sheets do, if an element at or above its
+// subject is edited, or if the rule is "restless": it depends on state, siblings or a function.
+
+/** The declarations that can change what `looks.js` reads. */
+const TELLING = new RegExp(
+  "(?:^|; )(?:all|display|float|position|overflow|opacity|visibility|interactivity|cursor|content" +
+    "|white-space|text-transform|list-style|counter|appearance" +
+    "|-webkit-(?:text-security|line-clamp|box-orient))[\\w-]*:[^;]*",
+  "g",
+);
+const LITERAL = /\\.|"(?:\\.|[^"\\])*"/g;
+const RESTLESS = /[+~](?!=)|(?<!:):(?!:|not\(|is\(|where\(|root\b)/;
+/** Elements that the browser's own rules, or a function in their `style`, can restyle at any time. */
+const ALWAYS = [
+  "[popover],:modal,details,dialog,input,select,textarea,img,object,embed,video,audio",
+  "svg:has(animate,set),[style*='var(' i],[style*='attr(' i],[style*='if(' i],[style*='calc(' i]",
+].join();
+/** Past these, asking the elements is quicker than reading the sheets. */
+const MOST_CHARACTERS_PER_NODE = 20;
+const MOST_SELECTORS = 250;
+
+export class Restyles {
+  #text = null;
+  #media = "";
+  /** Each restless selector, with the elements that it matched at the last look. */
+  #restless = [];
+  #unsteady = [];
+  #isFutile = false;
+
+  /**
+   * The elements at or below which styles may have changed since the last call, besides edited
+   * ones; or null if that could be anywhere. Shadow roots have sheets of their own, not read here.
+   */
+  find(nodeCount) {
+    if (this.#isFutile) return null;
+    try {
+      const sheets = withImports([...document.styleSheets, ...document.adoptedStyleSheets]);
+      const text = sheets.map(textOf).join("\n");
+      const queries = new Set(Array.from(text.matchAll(/@media ([^{]*)\{/g), (found) => found[1]));
+      const media = Array.from(queries, (query) => matchMedia(query).matches).join();
+      const isSame = text === this.#text && media === this.#media;
+      if (text.length > MOST_CHARACTERS_PER_NODE * nodeCount) {
+        this.#text = null;
+        return null;
+      }
+      if (text !== this.#text) {
+        this.#restless = [];
+        for (const sheet of sheets) collectRestless(sheet.cssRules, null, false, this.#restless);
+      }
+      [this.#text, this.#media] = [text, media];
+      this.#isFutile = this.#restless.length > MOST_SELECTORS;
+      const found = this.#isFutile ? null : this.#rematch();
+      return isSame ? found : null;
+    } catch {
+      // A sheet from another origin, or a selector that means nothing outside its sheet.
+      this.#isFutile = true;
+      return null;
+    }
+  }
+
+  #rematch() {
+    const before = this.#unsteady;
+    const animated = document.getAnimations().map((animation) => animation.effect?.target);
+    this.#unsteady = [...document.querySelectorAll(ALWAYS), ...animated];
+    const found = new Set([...before, ...this.#unsteady]);
+    for (const rule of this.#restless) {
+      const now = new Set(document.querySelectorAll(rule.selector));
+      for (const element of now) {
+        if (!rule.matched.delete(element) || rule.isUnsteady) found.add(element);
+      }
+      for (const element of rule.matched) found.add(element);
+      rule.matched = now;
+    }
+    return found;
+  }
+}
+
+function withImports(sheets) {
+  return sheets.flatMap((sheet) => {
+    const imported = Array.from(sheet.cssRules, (rule) => rule.styleSheet).filter(Boolean);
+    return [sheet, ...withImports(imported)];
+  });
+}
+
+function textOf(sheet) {
+  const media = (sheet.ownerRule ?? sheet).media.mediaText || "all";
+  const rules = Array.from(sheet.cssRules, (rule) => rule.cssText);
+  return `${sheet.disabled} @media ${media} {${rules.join("")}}`;
+}
+
+/** `outer` is the selector of the rule that these are nested in. */
+function collectRestless(rules, outer, isInContainer, restless) {
+  for (const rule of rules) {
+    if ("start" in rule && "end" in rule) throw new RangeError("the rules depend on their scope");
+    const own = rule instanceof CSSStyleRule ? rule.selectorText : null;
+    const selector = own && outer ? replaceBare(own, "&", `:is(${outer})`) : (own ?? outer);
+    const telling = selector && rule.style?.cssText.match(TELLING);
+    if (telling && !selector.includes("::-webkit-scrollbar")) {
+      // These can change what they give while they match the same elements.
+      const isUnsteady = isInContainer || telling.some((it) => /(?<!url)\(/.test(it));
+      if (isUnsteady || RESTLESS.test(selector.replace(LITERAL, ""))) {
+        // `:where(*)` keeps the selector whole when the pseudo-element stood alone.
+        const ofElements = replaceBare(selector, "::[\\w-]+(?:\\([^)]*\\))?", ":where(*)");
+        restless.push({ selector: ofElements, isUnsteady, matched: new Set() });
+      }
+    }
+    if (rule.cssRules) {
+      collectRestless(rule.cssRules, selector, isInContainer || "containerName" in rule, restless);
+    }
+  }
+}
+
+/** Replaces a pattern outside strings and escapes. */
+function replaceBare(selector, pattern, replacement) {
+  const either = new RegExp(`${LITERAL.source}|(${pattern})`, "g");
+  return selector.replace(either, (found, bare) => (bare ? replacement : found));
+}
