@@ -42,6 +42,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Snapshot(views::SnapshotCommand),
+    Screen(views::ScreenCommand),
     Outline(views::OutlineCommand),
     Find(views::FindCommand),
     Diff(views::DiffCommand),
@@ -83,6 +84,7 @@ pub fn run(program: &[OsString], arguments: &[OsString]) -> u8 {
 fn dispatch(program: &[OsString], command: Command) -> anyhow::Result<u8> {
     match command {
         Command::Snapshot(command) => command.run(),
+        Command::Screen(command) => command.run(),
         Command::Outline(command) => command.run(),
         Command::Find(command) => command.run(),
         Command::Diff(command) => command.run(),

@@ -53,7 +53,9 @@ pub(crate) fn telling_part(url: &str, page: &str) -> String {
         (Some(last), Some(before)) if before.len() + last.len() < LONGEST_HINT / 2 => {
             format!("{before}/{last}")
         }
-        (Some(last), _) => crate::text::shorten(last, LONGEST_HINT).into_owned(),
+        (Some(last), _) => {
+            crate::text::shorten(&last.replace("%20", " "), LONGEST_HINT).into_owned()
+        }
     }
 }
 
@@ -90,6 +92,7 @@ mod tests {
             ("https://shop.example/", "home"),
             ("https://shop.example/orders/17/edit?token=abc", "17/edit"),
             ("https://shop.example/list?sort=name&page=2", "page=2"),
+            ("https://shop.example/Price%20list.pdf", "Price list.pdf"),
             ("https://shop.example/list#top", "top"),
             ("https://shop.example/list#", ""),
             ("mailto:ann@shop.example?subject=Hi", "mailto:ann@shop.example"),

@@ -1,4 +1,4 @@
-//! The commands that print one view of a page: `snapshot`, `outline`, `find` and `diff`.
+//! The commands that print one view of a page: `snapshot`, `screen`, `outline`, `find` and `diff`.
 
 mod data;
 mod files;
@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use axsnap::{
-    DiffOptions, Encoding, FindOptions, Format, OutlineOptions, RenderOptions, Snapshot, View,
-    ViewKind, count_tokens,
+    DiffOptions, Encoding, FindOptions, Format, OutlineOptions, RenderOptions, ScreenOptions,
+    Snapshot, View, ViewKind, count_tokens,
 };
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -43,6 +43,16 @@ pub(crate) struct SnapshotCommand {
     /// Show this many levels, and a ref and a size for what is deeper
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Print what is in the viewport of a live page or a capture file
+#[derive(Args)]
+#[command(after_help = "Example:\n  axsnap screen page.html")]
+pub(crate) struct ScreenCommand {
+    #[arg(value_name = "SOURCE", required = true, help = SOURCES_HELP)]
+    sources: Vec<PathBuf>,
     #[command(flatten)]
     common: Common,
 }
@@ -140,6 +150,13 @@ impl SnapshotCommand {
             .depth(self.depth);
         let options = self.reference.into_iter().fold(options, RenderOptions::reference);
         self.common.show(&self.sources, |page| page.render(&options))
+    }
+}
+
+impl ScreenCommand {
+    pub(crate) fn run(self) -> Result<u8> {
+        let options = options!(ScreenOptions, self.common);
+        self.common.show(&self.sources, |page| page.screen(&options))
     }
 }
 

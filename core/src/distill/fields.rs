@@ -60,8 +60,11 @@ pub(super) fn list_select_options(tree: &mut Tree) {
                     let label = tree.words(tree.descendants(id), usize::MAX);
                     tree.nodes[id].name = tree.store(&label);
                 }
+                // Every option of a disabled select is disabled.
+                let told = tree.nodes[select.start - 1].flags & Flags::DISABLED;
                 let node = &mut tree.nodes[id];
-                node.flags = node.flags & (Flags::SELECTED | Flags::DISABLED) | Flags::BY_LABEL;
+                node.flags &= (Flags::SELECTED | Flags::DISABLED) - told;
+                node.flags |= Flags::BY_LABEL;
                 if role == Role::Option { Fate::Fold } else { Fate::Keep }
             }
             _ => Fate::Splice,

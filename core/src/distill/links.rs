@@ -1,4 +1,4 @@
-//! Links that are only a picture.
+//! Links that are only a picture, or only fill a menu item.
 
 use crate::address;
 use crate::text;
@@ -50,6 +50,33 @@ pub(super) fn drop_twin_picture_links(tree: &mut Tree) {
         (node.role, node.extra) = (Role::Image, None);
         node.flags &= Flags::ON_SCREEN;
         Fate::Keep
+    });
+}
+
+/// A menu item that holds nothing but its link is one target, so the link takes its states.
+///
+/// Only a capture is treated so, as only there is it known that nothing else is in the item.
+pub(super) fn unwrap_menu_links(tree: &mut Tree) {
+    if !tree.knows_screen() {
+        return;
+    }
+    tree.rewrite(|tree, id| {
+        if tree.role(id) != Role::MenuItem {
+            return Fate::Keep;
+        }
+        let is_blank = |it: NodeId| {
+            matches!(tree.role(it), Role::LineBreak | Role::Text) && tree.name(it).trim().is_empty()
+        };
+        let content: Vec<_> = tree.descendants(id).filter(|&it| !is_blank(it)).take(2).collect();
+        let &[link] = &content[..] else { return Fate::Keep };
+        // An item's name can run on into its closed submenu.
+        let is_alike = tree.nodes[id].name.is_empty() || tree.name(id).starts_with(tree.name(link));
+        if tree.role(link) != Role::Link || tree.name(link).is_empty() || !is_alike {
+            return Fate::Keep;
+        }
+        let states = tree.nodes[id].flags & Flags::STATES;
+        tree.nodes[link].flags |= states;
+        Fate::Splice
     });
 }
 

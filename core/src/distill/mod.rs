@@ -15,6 +15,7 @@ mod math;
 mod modal;
 mod names;
 mod notation;
+mod repeats;
 mod secrets;
 mod structure;
 mod tables;
@@ -50,6 +51,8 @@ const RULES: &[fn(&mut Tree)] = &[
     names::name_controls_by_content,
     names::drop_repeated_names,
     links::drop_twin_picture_links,
+    links::unwrap_menu_links,
+    repeats::drop_images_beside_their_names,
     labels::drop_text_beside_its_field,
     lines::group_lines,
     grids::order_by_indices,
@@ -58,6 +61,7 @@ const RULES: &[fn(&mut Tree)] = &[
     hidden::hide_whole_containers,
     code::divide_long_code,
     fields::keep_telling_details,
+    repeats::shorten_repeated_descriptions,
     links::hint_from_addresses,
     modal::put_modal_first,
 ];

@@ -48,7 +48,16 @@ fn is_small_target(tree: &Tree, id: NodeId) -> bool {
         matches!(tree.role(inner).class(), Class::Phrase | Class::Wrapper)
             && !tree.nodes[inner].has(Flags::PREFORMATTED)
     };
-    tree.descendants(id).len() <= LARGEST_FOCUSABLE_TARGET
+    // The whole inside of a link or a button does what that does.
+    let is_filling = |outer: NodeId| {
+        matches!(tree.role(outer), Role::Link | Role::Button) && tree.end(outer) == tree.end(id)
+    };
+    !tree
+        .ancestors(id)
+        .zip((0..id).rev())
+        .take(3)
+        .any(|(it, before)| it == before && is_filling(it))
+        && tree.descendants(id).len() <= LARGEST_FOCUSABLE_TARGET
         && tree.descendants(id).all(is_plain)
         && tree.subtree(id).any(|inner| !tree.name(inner).trim().is_empty())
 }

@@ -51,7 +51,9 @@ pub(super) fn mark(tree: &mut Tree, hints: &Hints<'_>, labels: &IdSet) {
             || (!is_covered[id] && index.is_some_and(|index| is_target(role, &held, hints, index)))
         {
             tree.nodes[id].flags |= Flags::CLICKABLE;
-            if role == Role::None {
+            // Chromium calls anything that is `draggable` a group.
+            if role == Role::None || (is_dragged && role == Role::Group && tree.name(id).is_empty())
+            {
                 tree.nodes[id].role = Role::Generic;
             }
         }

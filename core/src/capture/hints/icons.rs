@@ -37,7 +37,7 @@ pub(super) fn guess_names(tree: &mut Tree, hints: &Hints<'_>) {
     for id in 1..tree.nodes.len() {
         let role = tree.role(id);
         let is_clickable = tree.nodes[id].has(Flags::CLICKABLE) && !role.is_cell();
-        if !role.is_control() && !is_clickable {
+        if role == Role::Listbox || (!role.is_control() && !is_clickable) {
             continue;
         }
         let has_letters = |id: NodeId| tree.name(id).contains(char::is_alphanumeric);

@@ -7,6 +7,7 @@ mod context;
 mod flow;
 mod icons;
 mod labels;
+mod panes;
 mod roles;
 mod sight;
 mod stray;
@@ -29,6 +30,7 @@ pub(super) fn apply(bare: &Tree, dom: &Dom, listeners: &Listeners) -> Tree {
     classes::mark(&mut tree, &hints);
     icons::guess_names(&mut tree, &hints);
     unseen::mark(&mut tree, &hints, &sights);
+    panes::fold_far_items(&mut tree, &hints, &sights);
     tree
 }
 

@@ -185,6 +185,13 @@ impl<'a> Sights<'a> {
         })
     }
 
+    /// An element's box, or that of the block around a text, if it was measured.
+    pub fn box_of(&self, index: usize) -> Option<[f32; 4]> {
+        let nodes = &self.hints.dom.nodes;
+        let boxed = if nodes[index].kind == Kind::Text { self.hints.holders[index] } else { index };
+        self.is_measured[boxed].then_some(nodes[boxed].bounds)
+    }
+
     /// Whether the element's box meets the part of the viewport that its ancestors leave.
     pub fn is_in_view(&self, index: usize) -> bool {
         let room = &self.rooms[self.places[index].own as usize];

@@ -118,6 +118,10 @@ fn tally(
     for id in (1..tree.nodes.len()).rev() {
         let (node, parent, mut own) = (&tree.nodes[id], tree.parent(id), tallies[id]);
         let (role, index) = (node.role, hints.index(node));
+        // The parts of a native field have no boxes of their own.
+        if role.is_picker() || tree.children(id).any(|it| tree.role(it) == Role::SelectPopup) {
+            own = Tally::default();
+        }
         let is_control = (role.is_control() || node.has(Flags::CLICKABLE)) && own.controls == 0;
         let is_object =
             matches!(role, Role::Frame | Role::Video | Role::Audio | Role::Canvas | Role::Embed);
@@ -187,7 +191,9 @@ fn mark_hidden(tree: &mut Tree, tallies: &[Tally], settings: &[Setting]) {
         for next in tree.next_siblings(id).filter(|&next| tallies[next].has_content) {
             let is_alike =
                 tree.role(next) == tree.role(id) && tree.role(id).class() != Class::Landmark;
-            if !tallies[next].is_hidden() || (!is_alike && (is_apart(id) || is_apart(next))) {
+            let is_hidden_alike =
+                tallies[next].is_hidden() && tallies[next].is_put_away == run.is_put_away;
+            if !is_hidden_alike || (!is_alike && (is_apart(id) || is_apart(next))) {
                 break;
             }
             run.add(tallies[next]);
