@@ -5,6 +5,7 @@ mod differential;
 mod frames;
 mod hints;
 mod host;
+mod recorder;
 mod sight;
 #[path = "../support/mod.rs"]
 #[expect(dead_code, reason = "the helpers are shared with another test binary")]

@@ -11,6 +11,7 @@ mod locate;
 mod markdown;
 mod observer;
 mod outline;
+mod reader;
 mod rules;
 mod scopes;
 mod support;
