@@ -62,6 +62,15 @@ impl Page {
         refs::look_up(&self.tree, targets, reference, self.next_ref)
     }
 
+    /// The node whose ref has this number.
+    pub fn node_of(&self, number: u32) -> Option<NodeId> {
+        let targets = self.targets.get_or_init(|| refs::targets(&self.tree));
+        match targets[targets.binary_search_by_key(&number, |&(number, _)| number).ok()?].1 {
+            Target::Node(id) => Some(id),
+            Target::Part(_) => None,
+        }
+    }
+
     /// The nodes that a ref opens: a heading's section, a part's blocks, or one subtree.
     pub fn extent(&self, target: Target) -> Range<NodeId> {
         match target {

@@ -130,6 +130,11 @@ impl RefStyle {
 }
 
 impl Tree {
+    /// The number in the node's ref, if it has one.
+    pub fn number(&self, id: NodeId) -> Option<u32> {
+        Some(self.nodes[id].ref_number).filter(|&number| number != 0)
+    }
+
     /// The node's ref, if it has one.
     pub fn reference(&self, id: NodeId) -> Option<String> {
         let node = &self.nodes[id];

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 pub(crate) const ELLIPSIS: &str = "…";
 
 /// The last character boundary at or before `index`.
@@ -95,4 +97,11 @@ pub(crate) fn clings_to_next(c: char) -> bool {
 /// Punctuation that no space precedes.
 pub(crate) fn clings_to_previous(c: char) -> bool {
     ".,;:!?)]}”’»%/".contains(c)
+}
+
+/// A hash that is equal for texts that differ only in their numbers.
+pub(crate) fn number_shape(text: &str) -> u64 {
+    let around =
+        text.trim().split(char::is_numeric).map(|it| it.trim_matches(['.', ',', '+', '-']));
+    around.filter(|it| !it.is_empty()).fold(0, |hash, it| xxh3_64_with_seed(it.as_bytes(), hash))
 }

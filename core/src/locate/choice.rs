@@ -76,7 +76,12 @@ pub(super) fn best(tree: &Tree, purpose: Purpose, mut hits: Vec<Hit>) -> Vec<Hit
     if purpose == Purpose::Click && hits.iter().any(is_led_to) {
         hits.retain(|hit| hit.kind != Kind::Heading);
     }
-    let standing = |hit: &Hit| (hit.rank, is_unseen(tree, hit.id));
+    let suits = |hit: &Hit| purpose != Purpose::Fill || hit.kind.is_control();
+    // What is folded away yields to any whole name in sight.
+    if hits.iter().any(|hit| hit.fit <= Fit::Annotated && suits(hit) && !tree.is_hidden(hit.id)) {
+        hits.retain(|hit| !tree.is_hidden(hit.id));
+    }
+    let standing = |hit: &Hit| (hit.rank, tree.is_hidden(hit.id), is_unseen(tree, hit.id));
     let best = hits.iter().map(standing).min();
     hits.retain(|hit| Some(standing(hit)) == best);
 

@@ -170,11 +170,13 @@ fn short(text: &str, bytes: usize) -> String {
 }
 
 /// `button "Save" (e4)`.
-fn head(tree: &Tree, id: NodeId) -> String {
+pub(crate) fn head(tree: &Tree, id: NodeId) -> String {
     let mut head = tree.nodes[id].role_word().to_owned();
     let label = tree.label(id, LONGEST_NAME);
     if !label.is_empty() {
         head.extend([" ", &quote(&label)]);
+    } else if !tree.nodes[id].hint().is_empty() {
+        head.extend([" ", &quote(tree.nodes[id].hint()), "?"]);
     }
     if let Some(reference) = tree.reference(id) {
         head.extend([" (", &reference, ")"]);
@@ -188,7 +190,7 @@ fn brief(search: &Search, id: NodeId) -> String {
     let first = search.names.partition_point(|name| name.id < id);
     let mut names = search.names[first..].iter().take_while(|name| name.id == id);
     match names.find(|name| name.source != Source::Value) {
-        Some(name) if name.source != Source::Own => {
+        Some(name) if name.source != Source::Own && tree.nodes[id].hint().is_empty() => {
             format!("{} for {}", head(tree, id), short(&name.text, LONGEST_NAME))
         }
         _ => head(tree, id),

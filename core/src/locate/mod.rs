@@ -17,6 +17,7 @@ use serde::Deserialize;
 pub use choice::Purpose;
 pub use locator::{Locator, NameSource};
 
+pub(crate) use explain::{describe, head};
 pub(crate) use locator::locator;
 
 use crate::error::{Error, ErrorKind, Result};

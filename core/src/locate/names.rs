@@ -73,7 +73,7 @@ impl Kind {
 pub(super) enum Source {
     Own,
     Placeholder,
-    /// A tooltip, or text that the name leaves out.
+    /// A tooltip, a hint, or text that the name leaves out.
     Description,
     Value,
     Beside,
@@ -113,6 +113,7 @@ pub(super) fn names(tree: &Tree) -> Vec<Name<'_>> {
         }
         add(Source::Placeholder, node.placeholder().into());
         add(Source::Description, node.description().into());
+        add(Source::Description, node.hint().into());
         if kind.is_control() && !node.has(Flags::SECRET) {
             add(Source::Value, text::prefix(tree.value(id), LONGEST_JOINED).into());
         }

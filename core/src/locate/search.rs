@@ -43,6 +43,7 @@ impl<'a> Search<'a> {
         let modal = tree.children(0).next().filter(|&first| {
             tree.role(first).is_dialog()
                 && tree.nodes[first].has(Flags::MODAL)
+                && !tree.nodes[first].has(Flags::HIDDEN)
                 && !tree.is_leaf(first)
         });
         Self { page, purpose, names: names::names(tree), modal }

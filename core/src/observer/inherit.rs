@@ -1,175 +1,214 @@
 //! Carries refs from one snapshot of a document to the next.
 //!
-//! A ref that ends costs the agent one look. A ref that reaches another element can cost much more,
-//! so every doubt ends it.
+//! A ref that ends costs the agent one look. A ref that reaches another record can cost much more,
+//! so a re-render passes one on only without doubt.
 
 use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
 
-use super::surroundings::Surroundings;
-use crate::page::Page;
+use super::absent::{Absent, Numbers};
+use super::record::{Piece, Verdict};
+use super::side::{Side, element_key, is_numbered, name_key, unique};
 use crate::refs::UNNUMBERED;
-use crate::tree::{Class, Flags, NodeId, Role, Tree, hash_number, hash_text};
+use crate::tree::{Flags, NodeId, Role, Tree};
 
-/// Gives the nodes of `new` the numbers they had in `old`, and leaves the others unnumbered.
-pub(super) fn inherit_refs(old: Option<&Page>, new: &mut Tree) {
-    let heirs = old.map(|old| (&old.tree, ancestry(&old.tree, new)));
-    for (id, node) in new.nodes.iter_mut().enumerate() {
-        let forebear = heirs.as_ref().and_then(|(old, ancestry)| Some(&old.nodes[ancestry[id]?]));
+/// A ref that has stayed with its element through a change that an agent should know of.
+pub(super) struct Altered {
+    pub old: NodeId,
+    pub new: NodeId,
+    pub is_row_in_doubt: bool,
+}
+
+/// Leaves every node unnumbered.
+pub(super) fn forget_refs(tree: &mut Tree) {
+    give(tree, &vec![(0, 0); tree.nodes.len()]);
+}
+
+/// Gives the nodes of `new` the numbers they had, and leaves the others unnumbered. On a new route
+/// of a single-page app, the content's buttons and fields are about something else.
+pub(super) fn inherit_refs(
+    old: &Tree,
+    new: &mut Tree,
+    absent: &mut Absent,
+    is_new_route: bool,
+) -> Vec<Altered> {
+    let mut heirs = Heirs {
+        numbers: vec![(0, 0); new.nodes.len()],
+        is_spoken_for: vec![false; old.nodes.len()],
+        before: Side::of(old),
+        after: Side::of(new),
+        verdicts: HashMap::default(),
+        altered: Vec::new(),
+    };
+    heirs.pass(0, 0);
+    let newcomers = heirs.by_element(absent, is_new_route);
+    if !newcomers.is_empty() {
+        heirs.by_setting(newcomers);
+    }
+    if !is_new_route {
+        let gone = (1..old.nodes.len()).filter(|&id| !heirs.is_spoken_for[id]);
+        absent.remember(&heirs.before, gone.filter(|&id| is_numbered(old, id)));
+    }
+    let Heirs { numbers, altered, .. } = heirs;
+    give(new, &numbers);
+    altered
+}
+
+fn give(tree: &mut Tree, numbers: &[Numbers]) {
+    for (node, &(number, part)) in tree.nodes.iter_mut().zip(numbers) {
         if node.ref_number != 0 {
-            node.ref_number = forebear.map_or(0, |old| old.ref_number);
+            node.ref_number = number;
         }
         if node.part_number() != 0 {
-            let number = forebear.map(|old| old.part_number()).filter(|&number| number != 0);
-            node.extra_mut().part_number = number.unwrap_or(UNNUMBERED);
+            node.extra_mut().part_number = if part == 0 { UNNUMBERED } else { part };
         }
     }
 }
 
-/// Maps each key to its one node, or to `None` when several share it.
-type Unique = HashMap<u64, Option<NodeId>, RandomState>;
-
-struct Side<'a> {
-    tree: &'a Tree,
-    around: Surroundings,
-    by_element: Unique,
-    by_name: Unique,
+struct Heirs<'a> {
+    before: Side<'a>,
+    after: Side<'a>,
+    numbers: Vec<Numbers>,
+    /// Old elements that are still there or have an heir, whether or not their ref goes on.
+    is_spoken_for: Vec<bool>,
+    /// For an old and a new holder.
+    verdicts: HashMap<(u32, u32), Verdict, RandomState>,
+    altered: Vec<Altered>,
 }
 
-impl<'a> Side<'a> {
-    fn of(tree: &'a Tree) -> Self {
-        let by_element = unique(tree, |id| element_key(tree, id));
-        let by_name = unique(tree, |id| Some(name_key(tree, id)));
-        Self { tree, around: Surroundings::of(tree), by_element, by_name }
+impl Heirs<'_> {
+    fn pass(&mut self, old: NodeId, new: NodeId) {
+        let node = &self.before.tree.nodes[old];
+        self.numbers[new] = (node.ref_number, node.part_number());
+        self.is_spoken_for[old] = true;
     }
 
-    fn has_twin(&self, id: NodeId) -> bool {
-        self.by_name.get(&name_key(self.tree, id)) == Some(&None)
-    }
-
-    /// For each node: what it says, in which holder and container, and which of its kind it is there.
-    fn setting_keys(&self) -> Vec<u64> {
-        let tree = self.tree;
-        let mut keys = vec![0; tree.nodes.len()];
-        let mut seen: HashMap<(u32, u64), u64, RandomState> = HashMap::default();
-        let mut containers = vec![0; tree.nodes.len()];
-        let mut heading = 0;
-        for id in 1..tree.nodes.len() {
-            let parent = tree.parent(id);
-            containers[id] = hash_number(containers[parent], name_key(tree, parent));
-            if tree.role(id) == Role::Heading {
-                heading = self.around.words[id];
+    /// Deals with the elements that were there before, and returns the others.
+    fn by_element(&mut self, absent: &mut Absent, is_new_route: bool) -> Vec<NodeId> {
+        let (was, is) = (self.before.tree, self.after.tree);
+        let mut newcomers = Vec::new();
+        for new in (1..is.nodes.len()).filter(|&id| is_numbered(is, id)) {
+            let key = element_key(is, new).filter(|key| self.after.by_element[key].is_some());
+            if is_new_route && !outlives_route(is, new) {
+                continue;
             }
-            let own = hash_number(self.around.words[id], name_key(tree, id));
-            let holder = self.around.holder_number(id);
-            let ordinal = seen.entry((holder, own)).or_default();
-            *ordinal += u64::from(holder != 0 && tree.nodes[id].ref_number != 0);
-            let parts = [containers[id], heading, self.around.holder(id).words, *ordinal];
-            keys[id] = parts.into_iter().fold(own, hash_number);
-        }
-        keys
-    }
-}
-
-fn is_numbered(tree: &Tree, id: NodeId) -> bool {
-    tree.nodes[id].ref_number != 0 || tree.nodes[id].part_number() != 0
-}
-
-fn unique(tree: &Tree, key: impl Fn(NodeId) -> Option<u64>) -> Unique {
-    let mut nodes = Unique::with_capacity_and_hasher(tree.nodes.len() / 2, RandomState::default());
-    for id in (1..tree.nodes.len()).filter(|&id| is_numbered(tree, id)) {
-        if let Some(key) = key(id) {
-            nodes.entry(key).and_modify(|node| *node = None).or_insert(Some(id));
-        }
-    }
-    nodes
-}
-
-fn element_key(tree: &Tree, id: NodeId) -> Option<u64> {
-    tree.identity(id).map(|identity| hash_number(identity, tree.role(id) as u64))
-}
-
-fn name_key(tree: &Tree, id: NodeId) -> u64 {
-    let kind = hash_number(tree.document_hash(id), tree.role(id) as u64);
-    // The page's title changes while the page stays.
-    if id == 0 { kind } else { hash_text(kind, tree.name(id)) }
-}
-
-/// For each new node, the old one whose ref it takes.
-fn ancestry(old: &Tree, new: &Tree) -> Vec<Option<NodeId>> {
-    let (before, after) = (Side::of(old), Side::of(new));
-    let mut forebears = vec![None; new.nodes.len()];
-    forebears[0] = Some(0);
-    // Old elements that are still there, whether or not they kept their ref.
-    let mut is_spoken_for = vec![false; old.nodes.len()];
-    let mut newcomers = Vec::new();
-    for id in (1..new.nodes.len()).filter(|&id| is_numbered(new, id)) {
-        let key = element_key(new, id).filter(|key| after.by_element[key].is_some());
-        match key.and_then(|key| *before.by_element.get(&key)?) {
-            Some(same) => {
-                is_spoken_for[same] = true;
-                forebears[id] = (!is_recycled(&before, same, &after, id)).then_some(same);
+            let Some(old) = key.and_then(|key| *self.before.by_element.get(&key)?) else {
+                match key.and_then(|_| absent.take(&self.after, new)) {
+                    Some(numbers) => self.numbers[new] = numbers,
+                    None => newcomers.push(new),
+                }
+                continue;
+            };
+            self.is_spoken_for[old] = true;
+            let verdict = self.verdict(old, new);
+            if verdict != Verdict::Other {
+                self.pass(old, new);
+                let is_renamed = is_target(is, new) && was.name(old) != is.name(new);
+                if is_renamed || verdict == Verdict::Doubt {
+                    let is_row_in_doubt = verdict == Verdict::Doubt;
+                    self.altered.push(Altered { old, new, is_row_in_doubt });
+                }
             }
-            None => newcomers.push(id),
         }
-    }
-    if newcomers.is_empty() {
-        return forebears;
+        newcomers
     }
 
-    let (old_keys, new_keys) = (before.setting_keys(), after.setting_keys());
-    let old_settings = unique(old, |id| Some(old_keys[id]));
-    let new_settings = unique(new, |id| Some(new_keys[id]));
-    for id in newcomers {
-        let in_same_setting =
-            new_settings[&new_keys[id]].and_then(|_| *old_settings.get(&new_keys[id])?);
-        let namesake = || {
-            let namesake = (*before.by_name.get(&name_key(new, id))?)?;
-            let (was, is) = (before.around.holder(namesake), after.around.holder(id));
-            let is_in_same_item = !(was.is_item || is.is_item) || was.title == is.title;
-            // Alone on the page, "Delete" may still delete something else now.
-            let is_same_deed = new.role(id).class() != Class::Control
-                || new.role(id).is_field()
-                || (was.words == is.words && old.url(namesake) == new.url(id));
-            (!after.has_twin(id) && is_in_same_item && is_same_deed).then_some(namesake)
-        };
-        if let Some(forebear) = in_same_setting.or_else(namesake).filter(|&old| !is_spoken_for[old])
+    /// Finds the elements that a re-render replaced: in equal surroundings, in surroundings where
+    /// only counts differ, or alone of their name.
+    fn by_setting(&mut self, mut newcomers: Vec<NodeId>) {
+        let holders: [fn(&Side, NodeId) -> u64; 2] =
+            [|side, id| side.around.holder(id).words, |side, id| side.around.signature(id)];
+        for holder in holders {
+            if newcomers.is_empty() || self.orphans().next().is_none() {
+                return;
+            }
+            let [old_keys, new_keys] =
+                [&self.before, &self.after].map(|side| side.setting_keys(|id| holder(side, id)));
+            let old_settings = unique(self.before.tree, |id| Some(old_keys[id]));
+            let new_settings = unique(self.after.tree, |id| Some(new_keys[id]));
+            newcomers.retain(|&new| {
+                let key = new_keys[new];
+                !self.adopt(new_settings[&key].and_then(|_| *old_settings.get(&key)?), new)
+            });
+        }
+        for new in newcomers {
+            self.adopt(self.namesake(new), new);
+        }
+    }
+
+    fn orphans(&self) -> impl Iterator<Item = NodeId> {
+        let tree = self.before.tree;
+        (1..tree.nodes.len()).filter(move |&id| is_numbered(tree, id) && !self.is_spoken_for[id])
+    }
+
+    fn adopt(&mut self, old: Option<NodeId>, new: NodeId) -> bool {
+        let old = old.filter(|&old| !self.is_spoken_for[old]);
+        let old = old.filter(|&old| self.verdict(old, new) == Verdict::Same);
+        old.inspect(|&old| self.pass(old, new)).is_some()
+    }
+
+    fn namesake(&self, new: NodeId) -> Option<NodeId> {
+        let (before, after) = (&self.before, &self.after);
+        let old = (*before.by_name.get(&name_key(after.tree, new))?)?;
+        let role = after.tree.role(new);
+        let is_in_item = before.around.holder(old).is_item || after.around.holder(new).is_item;
+        // Alone on the page, "Delete" may still delete something else now.
+        let is_deed = is_in_item || (role.is_control() && !role.is_field());
+        let is_same_deed = before.around.signature(old) == after.around.signature(new)
+            && before.tree.url(old) == after.tree.url(new);
+        let is_in_same_layer = before.is_in_dialog(old) == after.is_in_dialog(new);
+        (!after.has_twin(new) && is_in_same_layer && (is_same_deed || !is_deed)).then_some(old)
+    }
+
+    /// Whether a framework has reused the element for another row's or option's content.
+    fn verdict(&mut self, old: NodeId, new: NodeId) -> Verdict {
+        let (before, after) = (&self.before, &self.after);
+        let role = after.tree.role(new);
+        if !is_target(after.tree, new) && !role.is_item() {
+            return Verdict::Same;
+        }
+        let (old_name, new_name) = (before.tree.name(old), after.tree.name(new));
+        let is_same_url = before.tree.url(old) == after.tree.url(new);
+        if old_name != new_name {
+            let is_elsewhere =
+                |side: &Side, key: u64| side.by_name.get(&key).is_some_and(Option::is_some);
+            let has_swapped = (!before.has_twin(old)
+                && is_elsewhere(after, name_key(before.tree, old)))
+                || (!after.has_twin(new) && is_elsewhere(before, name_key(after.tree, new)));
+            let is_other_entry = matches!(role, Role::Option | Role::TreeItem)
+                && Piece::new(old_name, false).steady != Piece::new(new_name, false).steady;
+            if has_swapped || !is_same_url || is_other_entry {
+                return Verdict::Other;
+            }
+        }
+        // A link to the same address does the same thing in any row.
+        if before.around.holder(old).words == after.around.holder(new).words
+            || (is_same_url && after.tree.leads_somewhere(new))
         {
-            is_spoken_for[forebear] = true;
-            forebears[id] = Some(forebear);
+            return Verdict::Same;
         }
+        let worst = if before.depends_on_holder(old) || after.depends_on_holder(new) {
+            Verdict::Other
+        } else if !role.is_field() && after.is_in_dialog(new) {
+            Verdict::Doubt
+        } else {
+            return Verdict::Same;
+        };
+        let holders = (before.around.holder_number(old), after.around.holder_number(new));
+        let judge = || before.around.verdict(old, &after.around, new);
+        worst.min(*self.verdicts.entry(holders).or_insert_with(judge))
     }
-    forebears
 }
 
-/// Whether a framework has reused the element for another row's or option's content.
-fn is_recycled(before: &Side, old: NodeId, after: &Side, new: NodeId) -> bool {
-    let (node, role) = (&after.tree.nodes[new], after.tree.role(new));
-    if !role.is_control() && !node.has(Flags::CLICKABLE | Flags::FOCUSABLE) {
-        return false;
-    }
-    let (old_url, new_url) = (before.tree.url(old), after.tree.url(new));
-    if before.tree.name(old) != after.tree.name(new) {
-        let is_elsewhere =
-            |side: &Side, key: u64| side.by_name.get(&key).is_some_and(Option::is_some);
-        let has_swapped = (!before.has_twin(old)
-            && is_elsewhere(after, name_key(before.tree, old)))
-            || (!after.has_twin(new) && is_elsewhere(before, name_key(after.tree, new)));
-        if has_swapped || old_url != new_url || matches!(role, Role::Option | Role::TreeItem) {
-            return true;
-        }
-    }
-    // A link to the same address does the same thing in any row.
-    if old_url == new_url && after.tree.leads_somewhere(new) {
-        return false;
-    }
-    let (was, is) = (before.around.holder(old), after.around.holder(new));
-    let has_twin = before.has_twin(old) || after.has_twin(new);
-    if was.words == is.words || (!has_twin && (role.is_field() || !(was.is_item || is.is_item))) {
-        return false;
-    }
-    let is_title_telling =
-        before.around.has_unique_title(old) && after.around.has_unique_title(new);
-    was.title != is.title || !is_title_telling
+fn is_target(tree: &Tree, id: NodeId) -> bool {
+    tree.role(id).is_control() || tree.nodes[id].has(Flags::CLICKABLE | Flags::FOCUSABLE)
+}
+
+/// Links say where they lead, and an app's menus serve every route.
+fn outlives_route(tree: &Tree, id: NodeId) -> bool {
+    use Role::*;
+    let is_frame =
+        |id| matches!(tree.role(id), Banner | Navigation | ContentInfo | MenuBar | TabList);
+    !is_target(tree, id) || tree.leads_somewhere(id) || tree.ancestors(id).any(is_frame)
 }

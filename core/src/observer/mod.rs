@@ -1,36 +1,58 @@
 //! Follows one tab over time: stable refs, and the cheapest view that keeps the agent up to date.
 
+mod absent;
+mod document;
+mod familiar;
 mod inherit;
+mod ledger;
+mod picture;
+mod record;
+mod side;
 mod surroundings;
+mod tracker;
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::collections::HashSet;
+use std::sync::Arc;
 
+use self::document::Step;
+use self::ledger::{Ledger, RefSet, refs_in};
+use self::picture::Picture;
+use self::tracker::Tracker;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::without_fragment;
-use crate::locate::LocateOptions;
+use crate::locate::{self, LocateOptions, Purpose};
 use crate::options::{FindOptions, ObserverOptions, Output};
 use crate::page::Page;
-use crate::refs;
+use crate::refs::{Target, bare_ref};
 use crate::snapshot::{Element, Snapshot};
-use crate::tree::{RefStyle, Tree};
+use crate::view::diff::{Action, Observed, messages};
 use crate::view::{self, View, ViewKind};
 
 const DEFAULT_BUDGET: usize = 4000;
+const LONGEST_MESSAGE: usize = 200;
+const UNCOVERED: &str = "the page is back, with its refs as before";
 
 /// Keeps refs stable across the snapshots of one tab, and picks what to show of each.
 ///
-/// An element keeps its ref and a number is never reused. It holds two snapshots at most: the
-/// latest, and the one it last showed.
+/// An element keeps its ref and a number is never reused. The observer knows what the agent was
+/// last shown of each part of the page, and its diffs start from there. Its memory is bounded.
 #[derive(Debug, Default)]
 pub struct Observer {
     options: ObserverOptions,
-    latest: Option<Snapshot>,
-    /// What the agent's picture of this document rests on.
-    shown: Option<Snapshot>,
-    /// What `latest` was made from. A reader hands over the same one while nothing changes.
-    source: Weak<Page>,
-    /// The highest ref number that this observer or a sibling has given out.
-    last_ref: Arc<Mutex<u32>>,
+    state: State,
+}
+
+#[derive(Clone, Debug, Default)]
+struct State {
+    tracker: Tracker,
+    ledger: Ledger,
+    /// What the agent knows of this page.
+    picture: Option<Picture>,
+    /// What it knew of the page before, until it is shown this one.
+    page_before: Option<Picture>,
+    /// The action that has not been reported yet.
+    action: Option<Action>,
+    /// The page's messages when they were last asked for, since the last view.
+    messages: Option<Vec<String>>,
 }
 
 impl Observer {
@@ -42,95 +64,222 @@ impl Observer {
     /// An observer for another tab, with the same options. Siblings draw their refs from one
     /// counter, so that a ref of one tab never names an element of another.
     pub fn sibling(&self) -> Self {
-        Self { last_ref: Arc::clone(&self.last_ref), ..Self::new(self.options.clone()) }
+        let state = State { tracker: self.state.tracker.sibling(), ..State::default() };
+        Self { options: self.options.clone(), state }
+    }
+
+    /// Changes the options of later views. Refs, and what has been shown, stay.
+    pub fn set_options(&mut self, options: ObserverOptions) {
+        self.options = options;
     }
 
     /// Takes the page as it is now, and returns the cheapest view that keeps the agent's picture
     /// true: `unchanged`, a diff when that is smaller than the page and fits, the whole snapshot
-    /// when it fits, and otherwise an outline. After an error the observer is as it was before.
+    /// when it fits, and otherwise a diff with its bulk summed up, or an outline. On a new page, a
+    /// header, menu or footer of the page before is one line. After an error the observer is as it
+    /// was before.
     pub fn observe(&mut self, snapshot: Snapshot) -> Result<View> {
-        let before = (self.latest.clone(), self.shown.clone(), self.source.clone());
-        self.route(snapshot).inspect_err(|_| (self.latest, self.shown, self.source) = before)
+        let before = self.state.clone();
+        self.route(snapshot).inspect_err(|_| self.state = before)
     }
 
     fn route(&mut self, snapshot: Snapshot) -> Result<View> {
-        let latest = self.track(snapshot).clone();
-        let Some(shown) = &self.shown else { return self.show() };
+        let latest = Arc::clone(&self.track(snapshot).page);
+        let Some(picture) = &self.state.picture else { return self.show_new_page(&latest) };
         let (output, budget) = self.output();
-        let diff = view::diff_observed(&shown.page, &latest.page, output)?;
-        let is_best = output.fits(diff.text(), budget)?
-            && (diff.kind() == ViewKind::Unchanged
-                || is_smaller_than_page(&diff, &latest.page, output)?);
-        if !is_best {
+        let uncovered = picture.uncovered(&latest);
+        let mut changes = self.changes(uncovered.as_ref().unwrap_or(picture.page()), &latest);
+        changes.preface = uncovered.is_some().then_some(UNCOVERED);
+        let diff = changes.view(output)?;
+        let is_best = output.fits(diff.view.text(), budget)?
+            && (diff.view.kind() == ViewKind::Unchanged
+                || is_smaller_than_page(&diff.view, &latest, output)?);
+        let (view, has_told_all) = if is_best {
+            (diff.view, diff.is_complete)
+        } else if let Some(whole) = view::whole_within(&latest, output, budget)? {
+            (whole, true)
+        } else if let Some(condensed) = changes.condensed(output, budget)? {
+            (condensed, false)
+        } else {
+            (view::first_view(&latest, output, budget)?, false)
+        };
+        Ok(self.move_on(&latest, view, has_told_all))
+    }
+
+    fn changes<'a>(&'a self, known: &'a Page, latest: &'a Page) -> Observed<'a> {
+        let unsure = self.state.picture.iter().flat_map(|picture| picture.unsure.iter().copied());
+        let urls = self.output().0.urls;
+        Observed::new(known, latest.folded(), unsure, self.state.action.as_ref(), urls)
+    }
+
+    fn show_new_page(&mut self, latest: &Arc<Page>) -> Result<View> {
+        let State { page_before, ledger, .. } = &self.state;
+        let fold = |before: &Picture| familiar::fold(before.page(), &ledger.printed, latest);
+        let Some((folded, familiar)) = page_before.as_ref().and_then(fold) else {
             return self.show();
-        }
-        self.shown = Some(latest);
-        Ok(diff)
+        };
+        let (output, budget) = self.output();
+        let Some(view) = view::whole_within(&folded, output, budget)? else { return self.show() };
+        self.state.ledger.printed.extend(familiar);
+        Ok(self.move_on(latest, view, false))
+    }
+
+    /// Notes that the view stands for the whole page, so that later diffs start from here.
+    fn move_on(&mut self, latest: &Arc<Page>, view: View, has_told_all: bool) -> View {
+        let state = &mut self.state;
+        let picture = state.picture.as_ref().map(|picture| picture.moved_on(latest));
+        state.picture = picture.or_else(|| Some(Picture::of(latest)));
+        (state.page_before, state.action, state.messages) = (None, None, None);
+        state.ledger.tell(&refs_in(view.text()));
+        state.ledger.move_on(has_told_all);
+        view
     }
 
     /// Takes the page as it is now and gives it this observer's refs, but shows nothing. The next
     /// [`Observer::observe`] still reports all that changed since the last view.
     pub fn track(&mut self, snapshot: Snapshot) -> &Snapshot {
-        let source = std::mem::replace(&mut self.source, Arc::downgrade(&snapshot.page));
-        let mut last_ref = self.last_ref.lock().unwrap_or_else(PoisonError::into_inner);
-        let previous = match self.latest.take() {
-            Some(previous) if source.ptr_eq(&self.source) => return self.latest.insert(previous),
-            None if *last_ref == 0 => {
-                *last_ref = snapshot.page.next_ref.saturating_sub(1);
-                return self.latest.insert(snapshot);
-            }
-            previous => previous,
-        };
-        let mut tree = match Arc::try_unwrap(snapshot.page) {
-            Ok(page) => page.tree,
-            Err(shared) => shared.tree.clone(),
-        };
-        let previous = previous.filter(|it| !is_another_document(&it.page.tree, &tree));
-        inherit::inherit_refs(previous.as_ref().map(|it| &*it.page), &mut tree);
-        if previous.is_none() {
-            self.shown = None;
+        let State { tracker, ledger, picture, page_before, .. } = &mut self.state;
+        let (latest, step) = tracker.track(snapshot, ledger);
+        if step != Step::Stayed {
+            *page_before = picture.take().or(page_before.take());
         }
-        let next_ref = refs::number(&mut tree, last_ref.saturating_add(1));
-        *last_ref = next_ref - 1;
-        self.latest.insert(Snapshot::from_page(Page::new(tree, next_ref)))
+        latest
     }
 
     /// The latest page whole if it fits the budget, or else its outline. An outline's cursor
     /// continues with [`Snapshot::outline`].
     pub fn show(&mut self) -> Result<View> {
-        let latest = self.require_latest()?.clone();
+        let latest = Arc::clone(&self.require_latest()?.page);
         let (output, budget) = self.output();
-        let view = match view::whole_within(&latest.page, output, budget)? {
-            Some(view) => view,
-            None => view::first_view(&latest.page, output, budget)?,
-        };
-        self.shown = Some(latest);
+        let whole = view::whole_within(&latest, output, budget)?;
+        let has_told_all = whole.is_some();
+        let view = whole.map_or_else(|| view::first_view(&latest, output, budget), Ok)?;
+        Ok(self.move_on(&latest, view, has_told_all))
+    }
+
+    /// Makes any view of the latest page, and notes that the agent is shown it. Later diffs then
+    /// start from what that view held, and from earlier views for the rest of the page.
+    ///
+    /// ```
+    /// # use axsnap::{Observer, RenderOptions, Snapshot};
+    /// # let mut observer = Observer::default();
+    /// # observer.track(Snapshot::parse("- button \"Pay\" [ref=e2]")?);
+    /// let controls = observer.look(|page| page.render(&RenderOptions::default().interactive(true)))?;
+    /// # Ok::<(), axsnap::Error>(())
+    /// ```
+    pub fn look(&mut self, view: impl FnOnce(&Snapshot) -> Result<View>) -> Result<View> {
+        let latest = self.require_latest()?.clone();
+        let view = view(&latest)?;
+        self.take_in(&latest.page, &view);
         Ok(view)
+    }
+
+    fn take_in(&mut self, latest: &Arc<Page>, view: &View) {
+        let (state, printed) = (&mut self.state, refs_in(view.text()));
+        let picture = state.picture.get_or_insert_with(|| Picture::of(latest));
+        picture.take_in(latest, view.seen(), &printed);
+        state.ledger.tell(&printed);
+        state.page_before = None;
     }
 
     /// Searches the latest page, by default with this observer's format, `urls` and encoding. An
     /// agent that has only searched a page gets diffs from then on, rather than the page.
     pub fn find(&mut self, query: &str, options: &FindOptions) -> Result<View> {
+        let options = options.or(&self.options);
+        self.look(|page| page.find(query, &options))
+    }
+
+    /// As [`Observer::find`], in place of the diff after an action. The second view holds what the
+    /// matches must not hide: new messages and dialogs, and how much else has changed.
+    pub fn find_with_news(
+        &mut self,
+        query: &str,
+        options: &FindOptions,
+    ) -> Result<(View, Option<View>)> {
         let latest = self.require_latest()?.clone();
-        let view = latest.find(query, &options.or(&self.options))?;
-        self.shown.get_or_insert(latest);
-        Ok(view)
+        let found = latest.find(query, &options.or(&self.options))?;
+        let (output, budget) = self.output();
+        let news = match &self.state.picture {
+            Some(picture) => {
+                let uncovered = picture.uncovered(&latest.page);
+                let known = uncovered.as_ref().unwrap_or(picture.page());
+                self.changes(known, &latest.page).news(&found, output, budget)?
+            }
+            None => {
+                let has_acted = self.state.action.is_some();
+                Observed::new_page(latest.page.folded(), has_acted).news(&found, output, budget)?
+            }
+        };
+        for view in std::iter::once(&found).chain(&news) {
+            self.take_in(&latest.page, view);
+        }
+        (self.state.action, self.state.messages) = (None, None);
+        Ok((found, news))
+    }
+
+    /// The texts of the latest page's alerts, statuses and other messages that are new since the
+    /// last view, and since the last call. It is for pages on the way, which are never shown.
+    pub fn new_messages(&mut self) -> Vec<String> {
+        let texts = |page: &Page| -> Vec<String> {
+            let tree = &page.folded().tree;
+            let found = messages(tree, tree.subtree(0), false).into_iter();
+            found.map(|id| tree.words(tree.subtree(id), LONGEST_MESSAGE)).collect()
+        };
+        let State { tracker, picture, messages, .. } = &mut self.state;
+        let mut now = tracker.latest.as_ref().map(|it| texts(&it.page)).unwrap_or_default();
+        let known = messages.replace(now.clone());
+        let known = known.or_else(|| picture.as_ref().map(|it| texts(it.page())));
+        let mut known: HashSet<String> = known.into_iter().flatten().collect();
+        now.retain(|text| !text.is_empty() && known.insert(text.clone()));
+        now
+    }
+
+    /// Says that an action is about to be made on the latest page. The next diff then puts what
+    /// changes from now on first, and sums up what was already changing by itself.
+    /// [`Observer::locate`] calls this.
+    pub fn begin_action(&mut self) {
+        let State { tracker, action, .. } = &mut self.state;
+        if let Some(latest) = &tracker.latest {
+            action.get_or_insert_with(|| Action::on(&latest.page));
+        }
     }
 
     /// Finds the element that an action is meant for in the latest page, as [`Snapshot::locate`]
-    /// does.
+    /// does. A ref is refused with [`ErrorKind::StaleRef`] if the element's name, or the text that
+    /// tells its row from the others, has changed since the agent was last shown it. That error
+    /// shows what is there now, so the same call then succeeds.
     pub fn locate(&mut self, target: &str, options: &LocateOptions) -> Result<Element> {
-        self.require_latest()?.locate(target, options)
+        let latest = self.require_latest()?.clone();
+        let (page, ledger) = (&latest.page, &mut self.state.ledger);
+        let found = locate::locate(page, target, options.purpose).map_err(|error| {
+            let ended = bare_ref(target).filter(|_| error.kind() == ErrorKind::StaleRef);
+            ended.and_then(|reference| ledger.explain_ended(page, reference)).unwrap_or(error)
+        });
+        let found = found.inspect_err(|error| {
+            if error.kind() != ErrorKind::TargetNotFound {
+                ledger.tell(&refs_in(&error.to_string()));
+            }
+        })?;
+        if options.purpose != Purpose::Read {
+            let (Target::Node(id) | Target::Part(id)) = found.target;
+            if found.is_by_ref {
+                ledger.check(page, id)?;
+            }
+            self.begin_action();
+            let targets = self.state.action.iter_mut().map(|action| &mut action.targets);
+            targets.for_each(|targets: &mut RefSet| targets.extend(page.tree.number(id)));
+        }
+        Ok(latest.located(found))
     }
 
     /// The latest snapshot, with this observer's refs. It tells an ended ref from an unknown one.
     pub fn snapshot(&self) -> Option<&Snapshot> {
-        self.latest.as_ref()
+        self.state.tracker.latest.as_ref()
     }
 
     fn require_latest(&self) -> Result<&Snapshot> {
         let message = "this observer has seen no page yet; pass one to observe or track first";
-        self.latest.as_ref().ok_or_else(|| Error::new(ErrorKind::InvalidArgument, message))
+        self.snapshot().ok_or_else(|| Error::new(ErrorKind::InvalidArgument, message))
     }
 
     /// The output options without their budget, and the budget.
@@ -141,25 +290,10 @@ impl Observer {
 }
 
 fn is_smaller_than_page(diff: &View, page: &Page, output: Output) -> Result<bool> {
+    let page = page.folded();
     // A token is at least a byte, so this spares a large page from being printed or counted.
-    if page.folded().sizes().tokens(page.folded().tree.subtree(0)) > 4 * diff.text().len() {
+    if page.sizes().tokens(page.tree.subtree(0)) > 4 * diff.text().len() {
         return Ok(true);
     }
     Ok(view::whole_within(page, output, diff.tokens()?)?.is_none())
-}
-
-/// A capture says when its document was loaded. A bare tree does not, and its node ids can repeat
-/// after a navigation, so there any new address counts as one.
-fn is_another_document(old: &Tree, new: &Tree) -> bool {
-    let has_load_id =
-        |tree: &Tree| tree.documents.first().is_some_and(|document| !document.load_id.is_empty());
-    if old.ref_style != new.ref_style || (has_load_id(old) && has_load_id(new)) {
-        // A single-page app navigates by changing the path, and reuses its elements for the new route.
-        let route = |tree: &Tree| tree.url(0).split(['?', '#']).next().map(str::to_owned);
-        return old.ref_style != new.ref_style
-            || old.document_hash(0) != new.document_hash(0)
-            || route(old) != route(new);
-    }
-    let has_new_root = old.ref_style == RefStyle::Own && old.identity(0) != new.identity(0);
-    has_new_root || without_fragment(old.url(0)) != without_fragment(new.url(0))
 }

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::seen::Seen;
 use super::slice::{self, Position};
 use super::{View, ViewKind, cursor};
 use crate::error::{Error, ErrorKind, Result};
@@ -28,14 +29,15 @@ pub(super) struct Fitted {
 
 /// Formats `tree`, a selection from `page`, from the cursor on and as far as the budget allows.
 pub(super) fn fit(kind: ViewKind, page: &Page, tree: &Tree, output: Output) -> Result<Fitted> {
-    let whole = |text| Fitted {
-        view: View::new(kind, text, None, output.encoding),
-        nodes: tree.subtree(0),
+    let is_page = std::ptr::eq(tree, &page.tree);
+    let whole = |text| {
+        let seen = if is_page { Seen::Page } else { Seen::of(tree, tree.subtree(0)) };
+        let view = View { seen, ..View::new(kind, text, None, output.encoding) };
+        Fitted { view, nodes: tree.subtree(0) }
     };
     if output.max_tokens.is_none() && output.cursor.is_none() {
         return Ok(whole(output.style(page).write(tree, None)));
     }
-    let is_page = std::ptr::eq(tree, &page.tree);
     let own_sizes = (!is_page).then(|| Sizes::of(tree));
     let sizes = own_sizes.as_ref().unwrap_or_else(|| page.sizes());
     let budget = output.max_tokens.unwrap_or(usize::MAX);
@@ -56,7 +58,8 @@ pub(super) fn fit(kind: ViewKind, page: &Page, tree: &Tree, output: Output) -> R
         Cutter { kind, page, tree, output, sizes, budget, fingerprint, from, with_context: true };
     let to = cutter.cut()?;
     let cursor = (to != cutter.end()).then(|| cursor::write(fingerprint, to));
-    let view = View::new(kind, cutter.text(to), cursor, output.encoding);
+    let seen = Seen::of(tree, (from.node + usize::from(from.offset > 0)).min(to.node)..to.node);
+    let view = View { seen, ..View::new(kind, cutter.text(to), cursor, output.encoding) };
     Ok(Fitted { view, nodes: from.node..to.node + usize::from(to.offset > 0) })
 }
 

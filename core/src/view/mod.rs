@@ -2,7 +2,7 @@
 
 mod budget;
 mod cursor;
-mod diff;
+pub(crate) mod diff;
 pub(crate) mod find;
 mod first;
 mod flat;
@@ -11,6 +11,7 @@ mod outline;
 mod render;
 mod rows;
 mod screen;
+pub(crate) mod seen;
 mod slice;
 mod table;
 
@@ -19,8 +20,8 @@ use std::sync::OnceLock;
 
 use serde::Serialize;
 
+pub(crate) use diff::diff;
 pub use diff::{Change, ChangeKind};
-pub(crate) use diff::{diff, diff_observed};
 pub use find::Match;
 pub(crate) use find::find;
 pub(crate) use first::first_view;
@@ -29,6 +30,7 @@ pub(crate) use render::{render, whole_within};
 pub(crate) use screen::screen;
 pub(crate) use table::table;
 
+use self::seen::Seen;
 use crate::error::Result;
 use crate::format::Style;
 use crate::options::Output;
@@ -45,6 +47,7 @@ pub struct View {
     tokens: OnceLock<usize>,
     matches: Vec<Match>,
     changes: Vec<Change>,
+    seen: Seen,
 }
 
 /// What a view shows.
@@ -82,8 +85,12 @@ impl ViewKind {
 
 impl View {
     fn new(kind: ViewKind, text: String, cursor: Option<String>, encoding: Encoding) -> Self {
-        let (matches, changes) = (Vec::new(), Vec::new());
-        Self { kind, text, cursor, encoding, tokens: OnceLock::new(), matches, changes }
+        let (matches, changes, seen) = (Vec::new(), Vec::new(), Seen::NOTHING);
+        Self { kind, text, cursor, encoding, tokens: OnceLock::new(), matches, changes, seen }
+    }
+
+    pub(crate) fn seen(&self) -> &Seen {
+        &self.seen
     }
 
     /// What this view shows.

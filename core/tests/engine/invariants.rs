@@ -1,6 +1,6 @@
 //! What must hold for any tree and any text.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use axsnap::{
     DiffOptions, FindOptions, Format, Observer, OutlineOptions, RenderOptions, Snapshot, View,
@@ -228,16 +228,19 @@ proptest! {
     #[test]
     fn an_observer_never_gives_a_ref_to_two_elements(pages in prop::collection::vec(nodes(), 2..5)) {
         let mut observer = Observer::default();
-        let (mut live, mut ended) = (HashSet::new(), HashSet::new());
+        let (mut live, mut ended) = (HashMap::new(), HashMap::new());
         for nodes in pages {
             let tree = Written::of(&nodes).tree;
             let view = observer.observe(page(&tree)).unwrap();
             assert_sound(&view, Format::Compact, observer.snapshot().unwrap());
             let refs = refs_in(&whole(observer.snapshot().unwrap()));
-            let now: HashSet<String> = refs.iter().cloned().collect();
-            prop_assert!(now.len() == refs.len() && now.is_disjoint(&ended));
             let page_now = observer.snapshot().unwrap();
-            ended.extend(live.into_iter().filter(|old: &String| page_now.resolve(old).is_err()));
+            let node = |it: &String| page_now.resolve(it).unwrap().backend_node_id;
+            let now: HashMap<_, _> = refs.iter().map(|it| (it.clone(), node(it))).collect();
+            prop_assert_eq!(now.len(), refs.len());
+            // Only its own element brings a ref back.
+            prop_assert!(now.iter().all(|(it, node)| ended.remove(it).is_none_or(|old| old == *node)));
+            ended.extend(live.into_iter().filter(|(old, _): &(String, _)| page_now.resolve(old).is_err()));
             live = now;
             prop_assert_eq!(observer.observe(page(&tree)).unwrap().kind(), ViewKind::Unchanged, "{}", tree);
         }

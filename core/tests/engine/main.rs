@@ -1,5 +1,6 @@
 //! The engine through its public API.
 
+mod agent;
 mod budgets;
 mod cases;
 mod data;
@@ -15,3 +16,4 @@ mod reader;
 mod rules;
 mod scopes;
 mod support;
+mod truth;

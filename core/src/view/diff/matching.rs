@@ -14,7 +14,7 @@ const SAMPLE: usize = 400;
 
 /// Where a node goes: its parent in each tree, and its index among the new children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub old_parent: NodeId,
     pub new_parent: NodeId,
     pub index: usize,
@@ -23,7 +23,7 @@ pub(super) struct Slot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Edit {
+pub(crate) enum Edit {
     Insert {
         new: NodeId,
         slot: Slot,
@@ -49,6 +49,19 @@ pub(super) enum Edit {
     },
 }
 
+impl Edit {
+    /// The node of the new tree that it is about.
+    pub fn new_node(self) -> Option<NodeId> {
+        match self {
+            Self::Remove { .. } => None,
+            Self::Insert { new, .. }
+            | Self::Move { new, .. }
+            | Self::Rewrite { new, .. }
+            | Self::Relabel { new, .. } => Some(new),
+        }
+    }
+}
+
 struct Side<'a> {
     tree: &'a Tree,
     hashes: Vec<u64>,
@@ -62,7 +75,7 @@ struct Matcher<'a> {
 }
 
 /// In the new tree's document order. Time is linear but for a logarithm on reordered siblings.
-pub(super) fn edits(old: &Tree, new: &Tree, detail: Detail) -> Vec<Edit> {
+pub(crate) fn edits(old: &Tree, new: &Tree, detail: Detail) -> Vec<Edit> {
     let side = |tree| Side { tree, hashes: Tree::subtree_hashes(tree, detail) };
     let mut matcher = Matcher { old: side(old), new: side(new), detail, edits: Vec::new() };
     matcher.compare(0, 0);

@@ -1,0 +1,217 @@
+//! The page as the agent knows it: each part as it was last shown, by whichever view.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::ledger::RefSet;
+use crate::page::Page;
+use crate::tree::{Builder, Detail, Flags, NodeId, Role, Tree};
+use crate::view::diff::{Edit, edits};
+use crate::view::seen::{self, Seen};
+
+/// A page of fewer nodes is cheap to show again after a dialog.
+const SMALLEST_COVERED: usize = 12;
+
+#[derive(Clone, Debug)]
+pub(super) struct Picture {
+    page: Arc<Page>,
+    /// Blocks that had changed when a view left them out or cut them. The agent may have concluded
+    /// anything about those, so the next diff tells them even if they have changed back.
+    pub unsure: RefSet,
+    /// The page as it was known when a dialog or menu took it out of the tree.
+    covered: Option<Arc<Page>>,
+}
+
+impl Picture {
+    pub fn of(page: &Arc<Page>) -> Self {
+        Self { page: Arc::clone(page), unsure: RefSet::default(), covered: None }
+    }
+
+    pub fn page(&self) -> &Page {
+        self.page.folded()
+    }
+
+    /// The picture once the whole of `latest` has been told.
+    pub fn moved_on(&self, latest: &Arc<Page>) -> Self {
+        let tree = &latest.folded().tree;
+        let is_pop_up =
+            |id| tree.role(id).is_dialog() || matches!(tree.role(id), Role::Menu | Role::Listbox);
+        let is_covered = |page: &Arc<Page>| {
+            page.tree.nodes.len() >= SMALLEST_COVERED && !is_mostly_in(page.folded(), latest)
+        };
+        let covered = (0..tree.nodes.len()).any(is_pop_up).then(|| {
+            [self.covered.as_ref(), Some(&self.page)]
+                .into_iter()
+                .flatten()
+                .find(|it| is_covered(it))
+        });
+        Self { covered: covered.flatten().cloned(), ..Self::of(latest) }
+    }
+
+    /// If the page has come back from behind a dialog: that page, with the dialog on it.
+    pub fn uncovered(&self, latest: &Page) -> Option<Page> {
+        let covered = self.covered.as_ref()?.folded();
+        if !is_mostly_in(covered, latest) {
+            return None;
+        }
+        let (tree, top) = (&covered.tree, &self.page().tree);
+        let mut out = start(&latest.tree);
+        let root = out.adopt(top, 0);
+        out.open(root);
+        let is_added = |&id: &NodeId| covered.node_of(top.nodes[id].ref_number).is_none();
+        top.children(0).filter(is_added).for_each(|id| out.copy(top, id));
+        tree.children(0).for_each(|id| out.copy(tree, id));
+        Some(Page::new(out.finish(), latest.next_ref))
+    }
+
+    /// Takes in what a view has shown of `latest`. `printed` are the refs in its text.
+    pub fn take_in(&mut self, latest: &Arc<Page>, seen: &Seen, printed: &RefSet) {
+        if matches!(seen, Seen::Page) {
+            *self = self.moved_on(latest);
+            return;
+        }
+        if Arc::ptr_eq(&self.page, latest) {
+            return;
+        }
+        let (old, new) = (&self.page.folded().tree, &latest.folded().tree);
+        let contents = seen::contents(new, new.subtree(0));
+        let is_whole: Vec<bool> = contents.into_iter().map(|hash| seen.has(hash)).collect();
+        for id in (0..new.nodes.len()).filter(|&id| is_whole[id]) {
+            self.unsure.remove(&new.nodes[id].ref_number);
+        }
+        let mut merge = Merge {
+            old,
+            new,
+            is_whole,
+            printed,
+            unsure: &mut self.unsure,
+            fates: HashMap::new(),
+            arrivals: HashMap::new(),
+            out: start(new),
+        };
+        for edit in edits(old, new, Detail { urls: false, refs: true }) {
+            merge.weigh(edit, seen);
+        }
+        merge.write(0);
+        let mut tree = merge.out.finish();
+        let focus = new.nodes.iter().rfind(|node| node.has(Flags::FOCUSED));
+        if let Some(focus) = focus.filter(|node| printed.contains(&node.ref_number)) {
+            for node in &mut tree.nodes {
+                node.flags.set(Flags::FOCUSED, node.ref_number == focus.ref_number);
+            }
+        }
+        self.page = Arc::new(Page::new(tree, latest.next_ref));
+    }
+}
+
+/// A tree of pieces of pages of one document, which are folded already.
+fn start(latest: &Tree) -> Builder {
+    let documents = latest.documents.clone();
+    Builder::new(Tree { documents, ref_style: latest.ref_style, ..Tree::default() })
+}
+
+/// Whether most printed refs of one page are in another.
+fn is_mostly_in(page: &Page, other: &Page) -> bool {
+    let refs = page.tree.nodes[1..].iter().filter(|node| node.has(Flags::SHOWS_REF));
+    let kept = refs.clone().filter(|node| other.node_of(node.ref_number).is_some());
+    2 * kept.count() >= refs.count()
+}
+
+/// What becomes of an old node.
+#[derive(Clone, Copy)]
+enum Fate {
+    Replaced(NodeId),
+    Relabelled(NodeId),
+    /// It is gone or elsewhere, but the agent does not know.
+    Lingers,
+}
+
+struct Merge<'a> {
+    old: &'a Tree,
+    new: &'a Tree,
+    /// For each new node, whether the view showed all of it.
+    is_whole: Vec<bool>,
+    printed: &'a RefSet,
+    unsure: &'a mut RefSet,
+    fates: HashMap<NodeId, Fate>,
+    /// For an old parent: each new child's index, and the child if it was added.
+    arrivals: HashMap<NodeId, Vec<(usize, Option<NodeId>)>>,
+    out: Builder,
+}
+
+impl Merge<'_> {
+    fn weigh(&mut self, edit: Edit, seen: &Seen) {
+        let (old, fate) = match edit {
+            Edit::Insert { slot, .. } | Edit::Remove { slot, .. } | Edit::Move { slot, .. }
+                if self.is_whole[slot.new_parent] =>
+            {
+                (slot.old_parent, Fate::Replaced(slot.new_parent))
+            }
+            Edit::Insert { new, slot } => {
+                let arrivals = self.arrivals.entry(slot.old_parent).or_default();
+                return arrivals.push((slot.index, Some(new)));
+            }
+            Edit::Move { old, slot, .. } => {
+                self.arrivals.entry(slot.old_parent).or_default().push((slot.index, None));
+                self.unsure.insert(self.old.nodes[slot.old_parent].ref_number);
+                (old, Fate::Lingers)
+            }
+            Edit::Remove { old, .. } => {
+                self.unsure.insert(self.old.nodes[old].ref_number);
+                (old, Fate::Lingers)
+            }
+            Edit::Rewrite { old, new } | Edit::Relabel { old, new } if self.is_whole[new] => {
+                (old, Fate::Replaced(new))
+            }
+            Edit::Relabel { old, new } if seen.has(seen::head(self.new, new)) => {
+                (old, Fate::Relabelled(new))
+            }
+            Edit::Rewrite { new, .. } | Edit::Relabel { new, .. } => {
+                let mut outwards = std::iter::once(new).chain(self.new.ancestors(new));
+                let number = outwards.find_map(|id| self.new.number(id));
+                return self.unsure.extend(number);
+            }
+        };
+        self.fates.insert(old, fate);
+    }
+
+    fn write(&mut self, id: NodeId) {
+        let (old, new) = (self.old, self.new);
+        let node = match self.fates.get(&id) {
+            Some(&Fate::Replaced(by)) => return self.out.copy(new, by),
+            Some(&Fate::Relabelled(as_)) => self.out.adopt(new, as_),
+            _ => self.out.adopt(old, id),
+        };
+        self.out.open(node);
+        let mut arrivals = self.arrivals.remove(&id).unwrap_or_default().into_iter().peekable();
+        let mut index = 0;
+        for child in old.children(id) {
+            while let Some((_, added)) = arrivals.next_if(|&(at, _)| at <= index) {
+                added.inspect(|&added| self.write_added(added));
+                index += 1;
+            }
+            index += usize::from(!matches!(self.fates.get(&child), Some(Fate::Lingers)));
+            self.write(child);
+        }
+        arrivals.filter_map(|(_, added)| added).for_each(|added| self.write_added(added));
+        self.out.close();
+    }
+
+    /// As much of a new block as the view has shown. The next diff adds the rest.
+    fn write_added(&mut self, id: NodeId) {
+        let new = self.new;
+        let is_shown =
+            |it: NodeId| self.is_whole[it] || self.printed.contains(&new.nodes[it].ref_number);
+        if !new.subtree(id).any(is_shown) {
+            return;
+        }
+        if self.is_whole[id] || new.is_unit(id) {
+            self.unsure.extend(new.number(id).filter(|_| !self.is_whole[id]));
+            return self.out.copy(new, id);
+        }
+        let node = self.out.adopt(new, id);
+        self.out.open(node);
+        new.children(id).for_each(|child| self.write_added(child));
+        self.out.close();
+    }
+}

@@ -1,0 +1,92 @@
+//! One page, indexed by the keys that carry refs to the next.
+
+use std::collections::HashMap;
+
+use foldhash::fast::RandomState;
+
+use super::surroundings::Surroundings;
+use crate::tree::{NodeId, Role, Tree, hash_number, hash_text};
+
+/// Maps each key to its one node, or to `None` when several share it.
+pub(super) type Unique = HashMap<u64, Option<NodeId>, RandomState>;
+
+pub(super) struct Side<'a> {
+    pub tree: &'a Tree,
+    pub around: Surroundings<'a>,
+    pub by_element: Unique,
+    pub by_name: Unique,
+}
+
+impl<'a> Side<'a> {
+    pub fn of(tree: &'a Tree) -> Self {
+        let by_element = unique(tree, |id| element_key(tree, id));
+        let by_name = unique(tree, |id| Some(name_key(tree, id)));
+        Self { tree, around: Surroundings::of(tree), by_element, by_name }
+    }
+
+    pub fn has_twin(&self, id: NodeId) -> bool {
+        self.by_name.get(&name_key(self.tree, id)) == Some(&None)
+    }
+
+    /// A dialog is often one element that asks about one record after another.
+    pub fn is_in_dialog(&self, id: NodeId) -> bool {
+        self.tree.ancestors(id).any(|outer| self.tree.role(outer).is_dialog())
+    }
+
+    /// Whether the text around the node says what it acts on.
+    pub fn depends_on_holder(&self, id: NodeId) -> bool {
+        self.has_twin(id) || (!self.tree.role(id).is_field() && self.around.holder(id).is_item)
+    }
+
+    /// For each node: what it says, in which holder and container, and which of its kind it is
+    /// there. `holder` is what must be equal in the holder.
+    pub fn setting_keys(&self, holder: impl Fn(NodeId) -> u64) -> Vec<u64> {
+        let tree = self.tree;
+        let words = tree.fold_up(|id| hash_text(tree.role(id) as u64, tree.name(id)));
+        let mut keys = vec![0; tree.nodes.len()];
+        let mut seen: HashMap<(u32, u64), u64, RandomState> = HashMap::default();
+        let mut containers = vec![0; tree.nodes.len()];
+        let mut heading = 0;
+        for id in 1..tree.nodes.len() {
+            let parent = tree.parent(id);
+            containers[id] = hash_number(containers[parent], name_key(tree, parent));
+            if tree.role(id) == Role::Heading {
+                heading = words[id];
+            }
+            if !is_numbered(tree, id) {
+                continue;
+            }
+            let own = hash_number(words[id], name_key(tree, id));
+            let number = self.around.holder_number(id);
+            let ordinal = seen.entry((number, own)).or_default();
+            *ordinal += u64::from(number != 0 && tree.nodes[id].ref_number != 0);
+            let parts = [containers[id], heading, holder(id), *ordinal];
+            keys[id] = parts.into_iter().fold(own, hash_number);
+        }
+        keys
+    }
+}
+
+pub(super) fn is_numbered(tree: &Tree, id: NodeId) -> bool {
+    tree.nodes[id].ref_number != 0 || tree.nodes[id].part_number() != 0
+}
+
+pub(super) fn unique(tree: &Tree, key: impl Fn(NodeId) -> Option<u64>) -> Unique {
+    let mut nodes = Unique::with_capacity_and_hasher(tree.nodes.len() / 2, RandomState::default());
+    for id in (1..tree.nodes.len()).filter(|&id| is_numbered(tree, id)) {
+        if let Some(key) = key(id) {
+            nodes.entry(key).and_modify(|node| *node = None).or_insert(Some(id));
+        }
+    }
+    nodes
+}
+
+pub(super) fn element_key(tree: &Tree, id: NodeId) -> Option<u64> {
+    tree.identity(id).map(|identity| hash_number(identity, tree.role(id) as u64))
+}
+
+pub(super) fn name_key(tree: &Tree, id: NodeId) -> u64 {
+    let kind = hash_number(tree.document_hash(id), tree.role(id) as u64);
+    // The page's title changes while the page stays.
+    if id == 0 { kind } else { hash_text(kind, tree.name(id)) }
+}
