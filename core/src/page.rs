@@ -44,6 +44,12 @@ impl Page {
         self.folded.get_or_init(fold).as_deref().unwrap_or(self)
     }
 
+    /// This shortened copy of a page, whose cursors continue in that page.
+    pub fn standing_for(self, page: &Self) -> Self {
+        let fingerprint = OnceLock::from(page.fingerprint());
+        Self { fingerprint, folded: OnceLock::from(None), ..self }
+    }
+
     pub fn sizes(&self) -> &Sizes {
         self.sizes.get_or_init(|| Sizes::of(&self.tree))
     }

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use axsnap::{FindOptions, OutlineOptions, RenderOptions, Snapshot, View};
+use axsnap::{
+    FindOptions, OutlineOptions, RenderOptions, ScreenOptions, Snapshot, TableOptions, View,
+};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -19,6 +21,10 @@ pub enum Query {
     Outline(OutlineOptions),
     /// [`Snapshot::find`].
     Find(String, FindOptions),
+    /// [`Snapshot::screen`].
+    Screen(ScreenOptions),
+    /// [`Snapshot::render_table`].
+    Table(String, TableOptions),
 }
 
 /// The latest views that can be continued.
@@ -61,6 +67,10 @@ impl Cursors {
             Query::Outline(options) => page.outline(&cursor.fold(options, OutlineOptions::cursor)),
             Query::Find(query, options) => {
                 page.find(&query, &cursor.fold(options, FindOptions::cursor))
+            }
+            Query::Screen(options) => page.screen(&cursor.fold(options, ScreenOptions::cursor)),
+            Query::Table(target, options) => {
+                page.render_table(&target, &cursor.fold(options, TableOptions::cursor))
             }
         }?;
         self.remember(&view, page, query);

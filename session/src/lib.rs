@@ -18,6 +18,7 @@
 mod cursors;
 mod delivery;
 mod error;
+mod observers;
 mod options;
 mod session;
 mod shown;

@@ -60,6 +60,17 @@ impl Tabs {
         Ok(&self.open[index])
     }
 
+    /// The ids of the open tabs, in the order of their numbers.
+    pub fn ids(&self) -> Vec<String> {
+        self.open.iter().map(|tab| tab.id().to_owned()).collect()
+    }
+
+    /// The tab that opened the current one.
+    pub fn opener(&self) -> Option<&Tab> {
+        let opener = self.open[self.index()?].opener()?;
+        self.open.iter().find(|tab| tab.id() == opener)
+    }
+
     pub fn work_in(&mut self, folder: Option<PathBuf>) {
         self.folder = folder.unwrap_or_default();
     }

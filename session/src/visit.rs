@@ -2,14 +2,18 @@
 
 use std::time::Duration;
 
-use axsnap::{Element, Snapshot};
+use axsnap::{Element, Purpose, Snapshot};
 use axsnap_browser::{ErrorKind::DialogOpen, Tab};
+use tokio::time::timeout;
 
 use crate::delivery::Output;
 use crate::error::{Context, Result};
 use crate::options::Options;
 use crate::shown::{Report, Shown};
 use crate::tabs::Tabs;
+
+/// An opener that is busy must not keep its pop-up from being shown.
+const OPENER_LIMIT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Visit {
     pub tabs: Tabs,
@@ -53,12 +57,20 @@ impl Visit {
     /// Moves to a pop-up that has opened or back from one that has closed, and reads the page.
     pub async fn follow_and_read(&mut self) -> Result<Snapshot> {
         self.tabs.follow().await?;
+        if let Some(opener) = self.tabs.opener().filter(|tab| self.shown.is_at(tab.id()))
+            && let Ok(Ok(page)) = timeout(OPENER_LIMIT, opener.snapshot()).await
+        {
+            self.notices.extend(self.shown.opener_changes(page));
+        }
         self.read().await
     }
 
     /// Every read of the current tab comes through here.
     async fn read(&mut self) -> Result<Snapshot> {
-        Ok(self.tab().await?.snapshot().await?)
+        let tab = self.tab().await?;
+        let (id, page) = (tab.id().to_owned(), tab.snapshot().await?);
+        self.shown.turn_to(id, self.tabs.ids());
+        Ok(page)
     }
 
     /// Reads the page again, so that a ref whose element is gone or reused fails as stale.
@@ -68,7 +80,8 @@ impl Visit {
     }
 
     pub async fn element(&mut self, reference: &str) -> Result<Element> {
-        Ok(self.tracked().await?.resolve(reference)?)
+        let page = self.read().await?;
+        self.shown.locate(page, reference, Purpose::Any)
     }
 
     pub async fn optional_element(&mut self, reference: Option<&str>) -> Result<Option<Element>> {

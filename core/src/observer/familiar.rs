@@ -19,8 +19,21 @@ const MOST_LANDMARKS: usize = 32;
 
 type Hashes = HashSet<u64, RandomState>;
 
+/// Which landmarks may be folded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Page,
+    /// An outline gives the others a line anyway, with their true size.
+    Screen,
+}
+
 /// The page with its familiar landmarks folded, and the refs in those.
-pub(super) fn fold(before: &Page, printed: &RefSet, page: &Page) -> Option<(Page, RefSet)> {
+pub(super) fn fold(
+    before: &Page,
+    printed: &RefSet,
+    page: &Page,
+    reach: Reach,
+) -> Option<(Page, RefSet)> {
     let (old, page) = (&before.tree, page.folded());
     let was_seen = |&id: &NodeId| {
         let refs = old.descendants(id).filter(|&it| old.nodes[it].has(Flags::SHOWS_REF));
@@ -33,7 +46,8 @@ pub(super) fn fold(before: &Page, printed: &RefSet, page: &Page) -> Option<(Page
     let tree = &page.tree;
     let documents = tree.documents.clone();
     let out = Builder::new(Tree { documents, ref_style: tree.ref_style, ..Tree::default() });
-    let (known, candidates) = (known.collect(), landmarks(tree).collect());
+    let candidates = landmarks(tree).filter(|&id| reach == Reach::Page || is_on_screen(tree, id));
+    let (known, candidates) = (known.collect(), candidates.collect());
     let mut folder = Folder { old, known, page, candidates, out, folded: RefSet::default() };
     if folder.known.is_empty() {
         return None;
@@ -48,6 +62,10 @@ fn landmarks(tree: &Tree) -> impl Iterator<Item = NodeId> {
     let is_frame =
         |&id: &NodeId| matches!(tree.role(id), Banner | Navigation | Complementary | ContentInfo);
     (1..tree.nodes.len()).filter(is_frame).filter(|&id| !tree.is_leaf(id)).take(MOST_LANDMARKS)
+}
+
+fn is_on_screen(tree: &Tree, id: NodeId) -> bool {
+    tree.subtree(id).any(|it| tree.nodes[it].has(Flags::ON_SCREEN))
 }
 
 /// The controls and texts in a block.
@@ -118,8 +136,7 @@ impl Folder<'_> {
         if !new.is_empty() {
             line += "; now with ";
         }
-        let is_on_screen = tree.subtree(id).any(|it| tree.nodes[it].has(Flags::ON_SCREEN));
-        let flags = if is_on_screen { Flags::ON_SCREEN } else { Flags::empty() };
+        let flags = if is_on_screen(tree, id) { Flags::ON_SCREEN } else { Flags::empty() };
         let name = self.out.tree.store(&line);
         self.out.leaf(Node { flags, ..Node::named(Role::Text, name) });
         for &atom in new {

@@ -5,16 +5,17 @@ mod document;
 mod familiar;
 mod inherit;
 mod ledger;
+mod news;
 mod picture;
 mod record;
 mod side;
 mod surroundings;
 mod tracker;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use self::document::Step;
+use self::familiar::Reach;
 use self::ledger::{Ledger, RefSet, refs_in};
 use self::picture::Picture;
 use self::tracker::Tracker;
@@ -24,11 +25,10 @@ use crate::options::{FindOptions, ObserverOptions, Output};
 use crate::page::Page;
 use crate::refs::{Target, bare_ref};
 use crate::snapshot::{Element, Snapshot};
-use crate::view::diff::{Action, Observed, messages};
+use crate::view::diff::{Action, Observed};
 use crate::view::{self, View, ViewKind};
 
 const DEFAULT_BUDGET: usize = 4000;
-const LONGEST_MESSAGE: usize = 200;
 const UNCOVERED: &str = "the page is back, with its refs as before";
 
 /// Keeps refs stable across the snapshots of one tab, and picks what to show of each.
@@ -113,13 +113,19 @@ impl Observer {
     }
 
     fn show_new_page(&mut self, latest: &Arc<Page>) -> Result<View> {
-        let State { page_before, ledger, .. } = &self.state;
-        let fold = |before: &Picture| familiar::fold(before.page(), &ledger.printed, latest);
-        let Some((folded, familiar)) = page_before.as_ref().and_then(fold) else {
+        let State { page_before: Some(before), ledger, .. } = &self.state else {
             return self.show();
         };
+        let fold = |reach| familiar::fold(before.page(), &ledger.printed, latest, reach);
+        let Some((folded, familiar)) = fold(Reach::Page) else { return self.show() };
         let (output, budget) = self.output();
-        let Some(view) = view::whole_within(&folded, output, budget)? else { return self.show() };
+        let (view, familiar) = if let Some(view) = view::whole_within(&folded, output, budget)? {
+            (view, familiar)
+        } else if let Some((folded, familiar)) = fold(Reach::Screen) {
+            (view::first_view(&folded.standing_for(latest.folded()), output, budget)?, familiar)
+        } else {
+            return self.show();
+        };
         self.state.ledger.printed.extend(familiar);
         Ok(self.move_on(latest, view, false))
     }
@@ -187,51 +193,6 @@ impl Observer {
     pub fn find(&mut self, query: &str, options: &FindOptions) -> Result<View> {
         let options = options.or(&self.options);
         self.look(|page| page.find(query, &options))
-    }
-
-    /// As [`Observer::find`], in place of the diff after an action. The second view holds what the
-    /// matches must not hide: new messages and dialogs, and how much else has changed.
-    pub fn find_with_news(
-        &mut self,
-        query: &str,
-        options: &FindOptions,
-    ) -> Result<(View, Option<View>)> {
-        let latest = self.require_latest()?.clone();
-        let found = latest.find(query, &options.or(&self.options))?;
-        let (output, budget) = self.output();
-        let news = match &self.state.picture {
-            Some(picture) => {
-                let uncovered = picture.uncovered(&latest.page);
-                let known = uncovered.as_ref().unwrap_or(picture.page());
-                self.changes(known, &latest.page).news(&found, output, budget)?
-            }
-            None => {
-                let has_acted = self.state.action.is_some();
-                Observed::new_page(latest.page.folded(), has_acted).news(&found, output, budget)?
-            }
-        };
-        for view in std::iter::once(&found).chain(&news) {
-            self.take_in(&latest.page, view);
-        }
-        (self.state.action, self.state.messages) = (None, None);
-        Ok((found, news))
-    }
-
-    /// The texts of the latest page's alerts, statuses and other messages that are new since the
-    /// last view, and since the last call. It is for pages on the way, which are never shown.
-    pub fn new_messages(&mut self) -> Vec<String> {
-        let texts = |page: &Page| -> Vec<String> {
-            let tree = &page.folded().tree;
-            let found = messages(tree, tree.subtree(0), false).into_iter();
-            found.map(|id| tree.words(tree.subtree(id), LONGEST_MESSAGE)).collect()
-        };
-        let State { tracker, picture, messages, .. } = &mut self.state;
-        let mut now = tracker.latest.as_ref().map(|it| texts(&it.page)).unwrap_or_default();
-        let known = messages.replace(now.clone());
-        let known = known.or_else(|| picture.as_ref().map(|it| texts(it.page())));
-        let mut known: HashSet<String> = known.into_iter().flatten().collect();
-        now.retain(|text| !text.is_empty() && known.insert(text.clone()));
-        now
     }
 
     /// Says that an action is about to be made on the latest page. The next diff then puts what

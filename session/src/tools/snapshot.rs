@@ -10,6 +10,8 @@ choice!(ViewName {
     "full" => Full,
     "outline" => Outline,
     "interactive" => Interactive,
+    "screen" => Screen,
+    "table" => Table,
 });
 
 arguments! {

@@ -10,6 +10,7 @@ mod launching;
 mod logins;
 #[cfg(target_os = "linux")]
 mod recovery;
+mod refs;
 mod replies;
 mod shell;
 #[path = "../../../../browser/tests/support/site.rs"]

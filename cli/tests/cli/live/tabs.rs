@@ -15,7 +15,7 @@ fn a_pop_up_becomes_current_until_it_closes() {
         .show("<button onclick='window.open(\"consent?delay=300\")'>Sign in</button><p id=o></p>");
     let popup = mcp.click(&page, "Sign in");
     has(&popup, "now in tab 2 of 2");
-    has(&mcp.fail("click", at(&page, "Sign in")), "stale");
+    has(&mcp.fail("click", at(&page, "Sign in")), "is in tab 1");
     let back = mcp.click(&popup, "Agree");
     has(&back, "now in tab 1 of 1");
     has(&back, "Agreed");
@@ -34,11 +34,11 @@ fn tabs_are_listed_selected_opened_and_closed() {
     );
     has(&list, "tab 1 \"Home\"");
     lacks(&list, "(e1)");
-    has(&mcp.call("tabs", json!({ "select": 1 })), "Away");
+    has(&mcp.call("tabs", json!({ "select": 1 })), "back at \"Home\"");
     has(&mcp.fail("tabs", json!({ "select": 3 })), "no tab 3");
     lacks(&mcp.call("tabs", json!({ "close": 2 })), "Other");
     has(&mcp.call("tabs", json!({ "open": other })), "Elsewhere");
-    has(&mcp.call("tabs", json!({ "close": 2 })), "Away");
+    has(&mcp.call("tabs", json!({ "close": 2 })), "back at \"Home\"");
     has(&mcp.call("tabs", json!({ "close": 1 })), "no tab is open");
     has(&mcp.fail("snapshot", json!({})), "navigate");
     has(&mcp.visit("other"), "Elsewhere");

@@ -12,7 +12,8 @@ use crate::options::Output;
 use crate::page::Page;
 use crate::text;
 use crate::tree::{Detail, NodeId, Tree};
-use crate::view::{View, seen};
+use crate::view::View;
+use crate::view::seen::{self, Seen};
 
 /// Of restless changes in one place, so many are told one by one.
 const FEW: usize = 3;
@@ -150,9 +151,9 @@ impl<'a> Observed<'a> {
     }
 
     /// The new messages and dialogs that a search does not show, and a count of other changes.
-    pub fn news(&self, found: &View, output: Output, budget: usize) -> Result<Option<View>> {
+    pub fn news(&self, found: &Seen, output: Output, budget: usize) -> Result<Option<View>> {
         let tree = &self.new.tree;
-        let is_found = |id: NodeId| found.seen().has(seen::contents(tree, tree.subtree(id))[0]);
+        let is_found = |id: NodeId| found.has(seen::contents(tree, tree.subtree(id))[0]);
         let (mut news, mut others) = (Vec::new(), 0);
         for &(edit, cause) in &self.edits {
             let inner = match edit {

@@ -1,0 +1,91 @@
+//! What must be told of a page when the reply is about something else.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Observer, State};
+use crate::error::Result;
+use crate::format::quote;
+use crate::options::FindOptions;
+use crate::page::Page;
+use crate::tree::estimate_tokens;
+use crate::view::diff::{Observed, messages};
+use crate::view::seen::Seen;
+use crate::view::{View, ViewKind};
+
+const LONGEST_MESSAGE: usize = 200;
+
+impl Observer {
+    /// As [`Observer::find`], in place of the diff after an action. The second view holds what the
+    /// matches must not hide: new messages and dialogs, and how much else has changed.
+    pub fn find_with_news(
+        &mut self,
+        query: &str,
+        options: &FindOptions,
+    ) -> Result<(View, Option<View>)> {
+        let latest = self.require_latest()?.clone();
+        let found = latest.find(query, &options.or(&self.options))?;
+        let room = self.output().1.saturating_sub(estimate_tokens(found.text()));
+        let news = self.news_beside(&latest.page, found.seen(), room)?;
+        for view in std::iter::once(&found).chain(&news) {
+            self.take_in(&latest.page, view);
+        }
+        (self.state.action, self.state.messages) = (None, None);
+        Ok((found, news))
+    }
+
+    /// What has changed in the latest page, in few tokens: the diff if it fits, or else new messages
+    /// and dialogs and a count of other changes. The next [`Observer::observe`] tells the rest.
+    pub fn news(&mut self, max_tokens: usize) -> Result<Option<View>> {
+        let latest = Arc::clone(&self.require_latest()?.page);
+        let output = self.output().0;
+        if let Some(picture) = &self.state.picture {
+            let diff = self.changes(picture.page(), &latest).view(output)?;
+            if output.fits(diff.view.text(), max_tokens)? {
+                let view = self.move_on(&latest, diff.view, diff.is_complete);
+                return Ok(Some(view).filter(|view| view.kind() != ViewKind::Unchanged));
+            }
+        }
+        let news = self.news_beside(&latest, &Seen::NOTHING, max_tokens)?;
+        // A few lines of a new page do not make it known.
+        if let (Some(news), Some(_)) = (&news, &self.state.picture) {
+            self.take_in(&latest, news);
+        }
+        self.state.action = None;
+        Ok(news)
+    }
+
+    fn news_beside(&self, latest: &Page, shown: &Seen, budget: usize) -> Result<Option<View>> {
+        let output = self.output().0;
+        let Some(picture) = &self.state.picture else {
+            let has_acted = self.state.action.is_some();
+            return Observed::new_page(latest.folded(), has_acted).news(shown, output, budget);
+        };
+        let uncovered = picture.uncovered(latest);
+        let known = uncovered.as_ref().unwrap_or(picture.page());
+        self.changes(known, latest).news(shown, output, budget)
+    }
+
+    /// A line for each of the latest page's alerts, other messages and dialogs that is new since the
+    /// last view, and since the last call. It is for pages on the way, which are never shown. The
+    /// page's words are quoted: `alert "Saved"`.
+    pub fn new_messages(&mut self) -> Vec<String> {
+        let State { tracker, picture, messages, .. } = &mut self.state;
+        let mut now = tracker.latest.as_ref().map(|it| lines(&it.page)).unwrap_or_default();
+        let known = messages.replace(now.clone());
+        let known = known.or_else(|| picture.as_ref().map(|it| lines(it.page())));
+        let mut known: HashSet<String> = known.into_iter().flatten().collect();
+        now.retain(|line| known.insert(line.clone()));
+        now
+    }
+}
+
+fn lines(page: &Page) -> Vec<String> {
+    let tree = &page.folded().tree;
+    let line = |id| {
+        let (role, words) = (tree.role(id), tree.words(tree.subtree(id), LONGEST_MESSAGE));
+        let kind = if role.is_message() || role.is_dialog() { role.word() } else { "message" };
+        (!words.is_empty()).then(|| format!("{kind} {}", quote(&words)))
+    };
+    messages(tree, tree.subtree(0), true).into_iter().filter_map(line).collect()
+}
