@@ -22,7 +22,7 @@ mod tab;
 mod text;
 mod world;
 
-pub use act::{ClickOptions, Direction, MouseButton};
+pub use act::{AfterFill, ClickOptions, Direction, MouseButton};
 pub use browser::Browser;
 pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Calls `page.js` in a frame's isolated world.
+//! Calls `page.js` and `act/scripts` in a frame's isolated world.
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -8,7 +8,24 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
 use crate::text::quote;
 
-const SCRIPT: &str = include_str!("page.js");
+const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("act/scripts/aim.js"));
+/// What filling, dragging and scrolling need besides. A click does not pay for it.
+const WIDGETS: &str = concat!(
+    include_str!("act/scripts/sight.js"),
+    include_str!("act/scripts/native.js"),
+    include_str!("act/scripts/fields.js"),
+    include_str!("act/scripts/tags.js"),
+    include_str!("act/scripts/popup.js"),
+    include_str!("act/scripts/choice.js"),
+    include_str!("act/scripts/dates.js"),
+    include_str!("act/scripts/calendar.js"),
+    include_str!("act/scripts/typing.js"),
+    include_str!("act/scripts/editor.js"),
+    include_str!("act/scripts/slider.js"),
+    include_str!("act/scripts/panes.js"),
+    include_str!("act/scripts/drop.js"),
+    "0",
+);
 /// The reader's world too, so that a large page's elements are wrapped for scripts only once.
 const NAME: &str = "axsnap";
 
@@ -55,6 +72,12 @@ impl<'a> World<'a> {
         let install = json!({ "expression": format!("{};{SCRIPT};0", axsnap::settle::SCRIPT), "contextId": context });
         tab.link.connection.send(session, "Runtime.evaluate", install);
         Ok(Self { tab, session: session.to_owned(), frame: frame.to_owned(), context })
+    }
+
+    /// Adds the scripts for widgets.
+    pub(crate) fn equip(&self) {
+        let install = json!({ "expression": WIDGETS, "contextId": self.context });
+        self.tab.link.connection.send(&self.session, "Runtime.evaluate", install);
     }
 
     pub(crate) async fn ask(&self, method: &str, params: Value) -> Result<Value> {
@@ -147,7 +170,8 @@ impl Drop for Node<'_> {
 fn function(expression: &str, arguments: &[Value]) -> Value {
     let arguments: Vec<Value> = arguments.iter().map(|value| json!({ "value": value })).collect();
     let declaration = format!("function (...rest) {{ return {expression} }}");
-    json!({ "functionDeclaration": declaration, "arguments": arguments, "returnByValue": true })
+    json!({ "functionDeclaration": declaration, "arguments": arguments, "returnByValue": true,
+        "awaitPromise": true })
 }
 
 fn value<T: DeserializeOwned>(result: &Value) -> Result<T> {

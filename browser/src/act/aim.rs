@@ -16,8 +16,12 @@ use crate::world::World;
 
 /// Where to scroll the element, in turn: a bar that is fixed to one edge may cover it.
 const PLACES: [&str; 4] = ["nearest", "center", "end", "start"];
-/// How long a cover may take to fade, or an element to come to rest.
+/// How long a cover may take to fade.
 const PATIENCE: Duration = Duration::from_millis(700);
+/// How long an element that a script moves may take to come to rest.
+const MOVING: Duration = Duration::from_secs(2);
+/// The same for an animation that is known to end.
+const ARRIVING: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -36,6 +40,8 @@ pub(super) enum Purpose {
     Typing,
     /// The mouse stays where it is, and covers are ignored: what is dragged is one.
     Dropping,
+    /// Covers are ignored here too, as the thumbs of a slider overlap.
+    Sliding,
 }
 
 #[derive(Deserialize)]
@@ -54,6 +60,8 @@ struct Aim {
 #[derive(Deserialize)]
 struct Hover {
     reached: bool,
+    /// An animation that will end is moving it.
+    arriving: bool,
     shared: bool,
     r#box: Value,
 }
@@ -94,20 +102,26 @@ impl Target<'_> {
         let start = Instant::now();
         let mut attempt = 0;
         let mut row = None;
+        let mut patience = PATIENCE;
         loop {
-            let is_last = attempt >= 2 * PLACES.len() && start.elapsed() >= PATIENCE;
+            let is_last = attempt >= 2 * PLACES.len() && start.elapsed() >= patience;
             // Each place is tried twice, as a scroll takes a moment to reach other processes.
             let place = if is_last { "center" } else { PLACES[attempt / 2 % PLACES.len()] };
             // Near an edge, a drag would scroll the page on by itself.
-            let place = if purpose == Purpose::Dropping { "center" } else { place };
+            let place = match purpose {
+                Purpose::Dropping if self.node.call("isWellInView", &[]).await? => None,
+                Purpose::Dropping => Some("center"),
+                _ => Some(place),
+            };
             let offset =
                 if let Purpose::PointingAt(offset) = purpose { Some(offset) } else { None };
-            let arguments = [json!(place), json!(purpose == Purpose::Typing), json!(offset)];
-            match self.node.call::<Option<Aim>>("aim", &arguments).await? {
+            let how = json!({ "block": place, "forTyping": purpose == Purpose::Typing,
+                "offset": offset, "words": self.words });
+            match self.node.call::<Option<Aim>>("aim", &[how]).await? {
                 Some(mut aim) => {
                     row = row.or(aim.row_before_scroll.take());
                     let point = in_main_frame(&self.node.world, aim.point).await?;
-                    if self.reaches(&aim, point, purpose, is_last).await? {
+                    if self.reaches(&aim, point, purpose, is_last, &mut patience).await? {
                         return self.still_in(row).await.map(|()| point);
                     }
                     if is_last {
@@ -115,6 +129,7 @@ impl Target<'_> {
                     }
                 }
                 None if is_last => return Err(self.refuse("is not visible, or lies off the page")),
+                None if self.node.call("isArriving", &[]).await? => patience = ARRIVING,
                 None => {}
             }
             sleep(RETRY).await;
@@ -140,8 +155,9 @@ impl Target<'_> {
         point: Point,
         purpose: Purpose,
         is_last: bool,
+        patience: &mut Duration,
     ) -> Result<bool> {
-        if purpose == Purpose::Dropping {
+        if matches!(purpose, Purpose::Dropping | Purpose::Sliding) {
             return Ok(true);
         }
         self.tab().move_mouse(point, false).await?;
@@ -152,8 +168,12 @@ impl Target<'_> {
         {
             return Ok(false);
         }
+        let rests = hover.r#box == aim.r#box && !hover.arriving;
+        if !rests {
+            *patience = if hover.arriving { ARRIVING } else { MOVING.max(*patience) };
+        }
         // Something that never rests is clicked where it is.
-        Ok(hover.reached && (is_last || hover.r#box == aim.r#box))
+        Ok(hover.reached && (is_last || rests))
     }
 
     async fn cover(&self, aim: &Aim, point: Point) -> Result<String> {

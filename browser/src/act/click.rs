@@ -1,13 +1,19 @@
 //! Clicking.
 
+use std::time::Duration;
+
 use axsnap::Element;
 use serde_json::json;
+use tokio::time::sleep;
 
 use super::aim::{Point, Purpose};
 use super::keys::Chord;
 use super::target::{Kind, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
+
+/// Menus and tips open once the mouse has rested, usually for no longer than this.
+const HOVER_DELAY: Duration = Duration::from_millis(550);
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +118,10 @@ impl Tab {
         self.send_clicks(point, &ClickOptions::default(), &Chord::default()).await
     }
 
+    pub(super) async fn double_click_at(&self, point: Point) -> Result<()> {
+        self.send_clicks(point, &ClickOptions::default().count(2), &Chord::default()).await
+    }
+
     async fn send_clicks(&self, point: Point, options: &ClickOptions, held: &Chord) -> Result<()> {
         let send = |method, event| self.link.connection.send(&self.session, method, event);
         let key = |event| send("Input.dispatchKeyEvent", event);
@@ -153,6 +163,11 @@ impl Target<'_> {
     pub(super) async fn hover(&self, purpose: Purpose) -> Result<()> {
         self.present().await?;
         let watch = self.tab().watch(Some(&self.node)).await?;
-        watch.after(self.aim(purpose).await.map(drop)).await
+        let resting = async {
+            self.aim(purpose).await?;
+            sleep(HOVER_DELAY).await;
+            Ok(())
+        };
+        watch.after(resting.await).await
     }
 }

@@ -1,12 +1,22 @@
-//! Reads a field back after it was filled.
+//! Leaves a field after it was filled, and reads it back.
+
+use std::time::Duration;
 
 use axsnap::Element;
 use serde_json::json;
 
+use super::fill::Nature;
+use super::likeness::holds;
 use super::target::{Facts, Kind, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
 use crate::text::quote;
+use crate::world::World;
+
+/// How long a page may take to show a value that it was given.
+const SHOWING: Duration = Duration::from_millis(300);
+/// So many characters from either end of a text show that an editor still has it.
+const SAMPLE: usize = 20;
 
 /// What must be true of a field once the page has settled.
 pub(super) enum Expected {
@@ -14,122 +24,160 @@ pub(super) enum Expected {
     Checked(bool),
     /// The labels of a native select's options.
     Selected(String),
-    /// The label of an ARIA option.
-    Chosen(String),
+    /// The text of an editor.
+    Edited(String),
+    /// The value of a slider.
+    Slid(String),
+    /// A date or time in segments.
+    Segments(String),
+    /// The days that were clicked in a calendar.
+    Dates(String),
+    /// The value of a grid's cell.
+    Cell(String),
+    /// What a dropdown showed once it was filled.
+    Chosen,
     /// The action has checked its own outcome.
     Nothing,
 }
 
+/// What follows the last field of a form.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AfterFill {
+    Nothing,
+    Click,
+    Submit,
+}
+
 impl Tab {
-    /// Fails if a text field or a select no longer holds what [`fill`](Self::fill) gave it, as when
-    /// a later field or a timer has reset it. Fields of other kinds pass.
+    /// Leaves the last field of a form as a person would, so that the page commits it. A later key
+    /// with no element of its own goes back to it.
+    #[doc(hidden)]
+    pub async fn commit(&self, element: &Element, value: &str, next: AfterFill) -> Result<()> {
+        let target = match Target::locate_field(self, element).await {
+            Err(error) if matches!(error.kind(), ErrorKind::Engine(_)) => return Ok(()),
+            target => target?,
+        };
+        let watch = self.watch(Some(&target.node)).await?.briefly();
+        let leaving = async {
+            target.take_suggestion(value, true).await?;
+            target.note_left();
+            target.node.call::<()>("leave", &[json!(next)]).await
+        };
+        watch.after(target.unless_gone(leaving.await).await.map(drop)).await
+    }
+
+    /// Gives the focus back to the field that was last left, unless something else has it now.
+    pub(super) async fn resume(&self) -> Result<()> {
+        let Some(frame) = self.take(|tab| tab.left_frame.take()) else { return Ok(()) };
+        match async { World::of_frame(self, &frame).await?.call("resume", &[]).await }.await {
+            Err(error) if error.kind() == ErrorKind::Protocol => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// Fails if a field no longer holds what [`fill`](Self::fill) gave it, as when a later field or
+    /// a timer has reset it. Checkboxes, lists and files pass.
     pub async fn confirm(&self, element: &Element, value: &str) -> Result<()> {
         let target = Target::locate_field(self, element).await?;
-        let expected = match target.present().await?.kind {
-            Kind::Text => Expected::Text(value.to_owned()),
-            Kind::Set => Expected::Text(value.trim().replace(' ', "T")),
-            Kind::Select => Expected::Selected(value.to_owned()),
-            _ => return Ok(()),
+        let (kind, value) = (target.present().await?.kind, value.to_owned());
+        let expected = match target.nature(&value).await? {
+            _ if target.node.call("wasChosen", &[]).await? => Expected::Chosen,
+            Nature::Text => Expected::Text(value),
+            Nature::Menu if target.node.call("wasTyped", &[]).await? => Expected::Text(value),
+            Nature::Editor if kind == Kind::Text => Expected::Edited(value),
+            Nature::Set => Expected::Text(value.trim().replace(' ', "T")),
+            Nature::Select => Expected::Selected(value),
+            Nature::Slider => Expected::Slid(value),
+            Nature::Segments => Expected::Segments(value),
+            _ => Expected::Nothing,
         };
         target.verify(expected).await
     }
 }
 
 impl Target<'_> {
+    pub(super) fn note_left(&self) {
+        let frame = self.node.world.frame.clone();
+        self.tab().take(|tab| tab.left_frame.replace(frame));
+    }
+
     /// An element that has left the page, as when filling it led on, has nothing to read back.
     pub(super) async fn verify(&self, expected: Expected) -> Result<()> {
         let Some(facts) = self.facts().await? else { return Ok(()) };
-        match expected {
+        let (question, value, verb) = match &expected {
             Expected::Checked(wanted) if facts.checked != wanted.to_string() => {
-                let state = if wanted { "checked" } else { "unchecked" };
-                Err(self.refuse(format!("did not become {state}")))
+                let state = if *wanted { "checked" } else { "unchecked" };
+                return Err(self.refuse(format!("did not become {state}")));
             }
-            Expected::Text(text) => self.verify_text(&facts, &text),
-            Expected::Selected(labels) => {
-                match self.node.call::<Option<String>>("selectedInstead", &[json!(labels)]).await? {
-                    Some(held) => Err(self.refuse(format!("went back to {}", quote(&held)))),
-                    None => Ok(()),
-                }
+            Expected::Text(text) if !self.holds_text(&facts, text).await? => {
+                return Err(self.lost(&facts));
             }
-            Expected::Chosen(label) => self.verify_choice(&label).await,
-            Expected::Checked(_) | Expected::Nothing => Ok(()),
+            Expected::Edited(text) => {
+                let is_proxy: bool = self.node.call("isProxy", &[]).await?;
+                let is_kept = is_proxy || has_an_end_of(&facts.value, text);
+                return if is_kept { Ok(()) } else { Err(self.lost(&facts)) };
+            }
+            Expected::Slid(value) => return self.verify_slider(value).await,
+            Expected::Cell(value) => return self.verify_cell(value).await,
+            Expected::Selected(labels) => ("selectedInstead", labels.as_str(), "went back to"),
+            Expected::Segments(value) => ("segmentsInstead", value.as_str(), "shows"),
+            Expected::Dates(value) => ("datesInstead", value.as_str(), "shows"),
+            Expected::Chosen => ("shownInstead", "", "went back to"),
+            Expected::Text(_) | Expected::Checked(_) | Expected::Nothing => return Ok(()),
+        };
+        match self.node.call::<Option<String>>(question, &[json!(value)]).await? {
+            Some(held) => Err(self.refuse(format!("{verb} {}", quote(&held)))),
+            None => Ok(()),
         }
     }
 
-    fn verify_text(&self, facts: &Facts, text: &str) -> Result<()> {
+    /// Whether a text is in a field, spread over the boxes after it, or is the date that it shows.
+    pub(super) async fn holds_text(&self, facts: &Facts, text: &str) -> Result<bool> {
         if facts.typed.iter().chain([&facts.value]).any(|held| holds(held, text)) {
-            Ok(())
+            return Ok(true);
+        }
+        let letters = text.replace(|it: char| !it.is_alphanumeric(), "");
+        let joined: Vec<String> = self.node.call("joined", &[]).await?;
+        Ok(joined.iter().skip(1).any(|held| held.eq_ignore_ascii_case(&letters))
+            || self.node.call("showsDates", &[json!(text)]).await?)
+    }
+
+    fn lost(&self, facts: &Facts) -> Error {
         // Other inputs are empty when they cannot hold the text.
-        } else if facts.value.trim().is_empty() && facts.input_type != "number" {
-            Err(Error::new(ErrorKind::Emptied, format!("{} was emptied by the page", self.name)))
+        if facts.value.trim().is_empty() && facts.input_type != "number" {
+            Error::new(ErrorKind::Emptied, format!("{} was emptied by the page", self.name))
         } else if facts.secret {
-            Err(self.refuse("did not keep what was typed"))
+            self.refuse("did not keep what was typed")
         } else {
-            Err(self.refuse(format!("holds {} instead", quote(&facts.value))))
+            self.refuse(format!("holds {} instead", quote(&facts.value)))
         }
     }
 
-    async fn verify_choice(&self, label: &str) -> Result<()> {
-        let arguments = [json!(label)];
-        let mut taken: Option<bool> = self.node.call("taken", &arguments).await?;
-        if taken == Some(false) {
-            // The page may take a moment.
-            self.tab().settle().await?;
-            if self.facts().await?.is_none() {
-                return Ok(());
-            }
-            taken = self.node.call("taken", &arguments).await?;
+    async fn verify_cell(&self, value: &str) -> Result<()> {
+        if !self.becomes("hasEdited", SHOWING).await? {
+            return Err(self.refuse("keeps its editor open, and has not taken the value"));
         }
-        let doubt = format!("does not show {} as chosen", quote(label));
-        match taken {
-            Some(true) => {}
-            Some(false) => return Err(self.refuse(doubt)),
-            None => self.tab().notify(format!("{} {doubt}", self.name)),
+        let shown: String = self.node.call("editorText", &[]).await?;
+        if holds(&shown, value) || self.node.call("showsDates", &[json!(value)]).await? {
+            return Ok(());
         }
-        Ok(())
+        if value.starts_with('=') {
+            return Ok(());
+        }
+        Err(self.refuse(format!("shows {} instead", quote(&shown))))
     }
 }
 
-/// Whether a field's value is the text, perhaps dressed up: in another case, with other spacing,
-/// or with the punctuation of a mask. A number must stay the same number.
-fn holds(value: &str, text: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
-    let (value, text) = (letters(value), letters(text));
-    if let Some((held, typed)) = number(&value).zip(number(&text)) {
-        return held == typed;
-    }
-    let mut wanted = text.chars().peekable();
-    let only_adds_punctuation =
-        value.chars().all(|held| wanted.next_if_eq(&held).is_some() || !held.is_alphanumeric());
-    only_adds_punctuation && wanted.next().is_none()
-}
-
-/// A number's sign, whole part and fraction. They stay digits, as a float would round a card's
-/// number and drop a postcode's leading zero.
-fn number(text: &str) -> Option<(bool, String, String)> {
-    let text = text.replace(['$', '€', '£', '¥', '₹', '%', '+'], "");
-    let unsigned = text.strip_prefix(['-', '−']);
-    let digits = unsigned.unwrap_or(&text);
-    // A last comma that is not followed by three digits is a decimal one.
-    let decimal_comma =
-        digits.rsplit_once(',').filter(|(_, end)| end.len() != 3 && !end.contains('.'));
-    let (whole, fraction) = decimal_comma.or(digits.split_once('.')).unwrap_or((digits, ""));
-    let whole = whole.replace([',', '.'], "");
-    let all = format!("{whole}{fraction}");
-    let whole = if whole.is_empty() { "0".to_owned() } else { whole };
-    (!all.is_empty() && all.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| (unsigned.is_some(), whole, fraction.trim_end_matches('0').to_owned()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::holds;
-
-    #[test]
-    fn a_field_may_format_text_but_not_lose_or_add_any() {
-        assert!(
-            holds("(555) 123-4567", "5551234567") && holds("AB1 2CD", "ab12cd") && holds("\n", "")
-        );
-        assert!(!holds("abcd", "abcdef") && !holds("15", "1.5") && !holds("old new", "new"));
-    }
+/// An editor draws only the part of a long text that is in view.
+fn has_an_end_of(drawn: &str, text: &str) -> bool {
+    let squeezed = |text: &str| -> Vec<char> {
+        text.chars().filter(|it| !it.is_whitespace() && !"\u{200b}\u{feff}".contains(*it)).collect()
+    };
+    let (drawn, text) = (String::from_iter(squeezed(drawn)), squeezed(text));
+    let size = text.len().min(SAMPLE);
+    [&text[..size], &text[text.len() - size..]]
+        .iter()
+        .any(|end| drawn.contains(&String::from_iter(*end)))
 }

@@ -1,23 +1,42 @@
 //! Gives a field of any kind a value.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use axsnap::Element;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::time::sleep;
 
 use super::aim::Purpose;
 use super::confirm::Expected;
-use super::target::{Facts, Kind, Target};
+use super::target::{Facts, Target};
 use crate::error::Result;
 use crate::tab::Tab;
-use crate::text::quote;
+use crate::text::{quote, quote_list};
 
-/// How long a page may take to open a list of options.
-const OPENING: Duration = Duration::from_secs(2);
-const POLL: Duration = Duration::from_millis(20);
+/// Which routine gives a field its value.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Nature {
+    Text,
+    Editor,
+    /// A date or time with a spin button for each part.
+    Segments,
+    /// A native date, time or colour input, which ignores inserted text.
+    Set,
+    Toggle,
+    Select,
+    Slider,
+    /// Options that are always shown.
+    List,
+    /// A control that opens a list.
+    Menu,
+    Cell,
+    File,
+    /// It may open a list or a file chooser, or take a drop.
+    Other,
+    /// It may only take a drop: a click on it does something else.
+    None,
+}
 
 #[derive(Deserialize)]
 struct Choice {
@@ -29,35 +48,19 @@ struct Choice {
 
 impl Tab {
     /// Gives a field a value: text to type, an option's label (`a|b` for several), `true` or
-    /// `false`, an ISO date or time, or the path of a file to upload (`a|b` for several).
+    /// `false`, a slider's number, an ISO date or time, or the path of a file to upload (`a|b` for several).
     ///
     /// It fails if the field does not keep the value. It waits only for what the page does at once;
     /// see [`settle`](Self::settle).
     pub async fn fill(&self, element: &Element, value: &str) -> Result<()> {
         let target = Target::locate_field(self, element).await?;
-        let facts = target.enabled().await?;
-        if facts.read_only {
-            return Err(target.refuse("is read-only"));
-        }
         let watch = self.watch(Some(&target.node)).await?.briefly();
-        target.node.call::<()>("leaveOthers", &[]).await?;
-        let expected = match facts.kind {
-            Kind::Text => target.type_in(value).await,
-            Kind::Set => target.set(value, &facts).await,
-            Kind::Toggle => target.toggle(value, &facts).await,
-            Kind::Select => target.select(value).await,
-            Kind::List | Kind::Menu => target.choose(value, facts.kind).await,
-            Kind::Other if !Path::new(value).is_absolute() => {
-                Err(target.refuse("is not a field; click it, or press keys in it"))
-            }
-            Kind::File | Kind::Other => {
-                target.upload(value, facts.kind).await.map(|()| Expected::Nothing)
-            }
-        };
+        let expected = target.put(value).await;
         watch.after(expected.as_ref().map(drop).map_err(Clone::clone)).await?;
         match expected {
             Ok(expected) if self.is_alive() && self.dialog().is_none() => {
-                target.verify(expected).await
+                target.verify(expected).await?;
+                target.unless_gone(target.take_suggestion(value, false).await).await.map(drop)
             }
             _ => Ok(()),
         }
@@ -71,11 +74,36 @@ impl Target<'_> {
         self.tab().click_at(point).await
     }
 
-    async fn type_in(&self, text: &str) -> Result<Expected> {
-        self.aim(Purpose::Typing).await?;
-        self.focus(true).await?;
-        self.tab().type_text(text).await?;
-        Ok(Expected::Text(text.to_owned()))
+    pub(super) async fn nature(&self, value: &str) -> Result<Nature> {
+        self.node.call("nature", &[json!(value)]).await
+    }
+
+    pub(super) async fn put(&self, value: &str) -> Result<Expected> {
+        let facts = self.enabled().await?;
+        let nature = self.nature(value).await?;
+        // The input of a dropdown is read-only when it does not filter.
+        if facts.read_only && (nature != Nature::Menu || facts.input_type.is_empty()) {
+            return Err(self.refuse("is read-only"));
+        }
+        self.node.call::<()>("prepare", &[]).await?;
+        let is_file = |path| Path::new(path).is_absolute() || self.tab().uploadable(path).is_ok();
+        match nature {
+            Nature::Text => self.fill_text(value).await,
+            Nature::Editor => self.fill_editor(value).await,
+            Nature::Segments => self.fill_segments(value).await,
+            Nature::Set => self.set(value, &facts).await,
+            Nature::Toggle => self.toggle(value, &facts).await,
+            Nature::Select => self.select(value).await,
+            Nature::Slider => self.fill_slider(value).await,
+            Nature::List => self.fill_list(value).await,
+            Nature::Cell => self.fill_cell(value).await,
+            Nature::File => self.upload(value).await,
+            Nature::Other | Nature::None if value.split('|').any(is_file) => {
+                self.upload(value).await
+            }
+            Nature::Menu | Nature::Other => self.fill_dropdown(value).await,
+            Nature::None => Err(self.refuse("is not a field; click it, or press keys in it")),
+        }
     }
 
     async fn set(&self, value: &str, facts: &Facts) -> Result<Expected> {
@@ -88,8 +116,7 @@ impl Target<'_> {
                 "datetime-local" => "2031-03-09T18:45",
                 "month" => "2031-03",
                 "week" => "2031-W10",
-                "color" => "#336699",
-                _ => "a number on one of its steps",
+                _ => "#336699",
             };
             self.refuse(format!("cannot hold {}; write it as {form}", quote(value)))
         })
@@ -116,31 +143,26 @@ impl Target<'_> {
 
     async fn select(&self, label: &str) -> Result<Expected> {
         self.aim(Purpose::Typing).await?;
+        // Of two lists side by side, the second holds the choice.
+        let mut moved = 0;
+        while let Some(option) = self.part("optionToMove", &[json!(label)]).await? {
+            if moved == label.split('|').count() {
+                return Err(self.refuse("does not move an option across on a double click"));
+            }
+            self.tab().double_click_at(option.aim(Purpose::Pointing).await?).await?;
+            moved += 1;
+        }
+        if self.node.call("hasMoved", &[json!(label)]).await? {
+            return Ok(Expected::Selected(label.to_owned()));
+        }
         let choice: Choice = self.node.call("select", &[json!(label)]).await?;
         let reason = if let Some(missing) = choice.missing {
-            format!("has no option {}; it has {}", quote(&missing), quote(&choice.labels.join("|")))
+            format!("has no option {}; it has {}", quote(&missing), quote_list(&choice.labels))
         } else if let Some(disabled) = choice.disabled {
             format!("has the option {} disabled", quote(&disabled))
         } else {
             return Ok(Expected::Selected(label.to_owned()));
         };
         Err(self.refuse(reason))
-    }
-
-    async fn choose(&self, label: &str, kind: Kind) -> Result<Expected> {
-        if kind == Kind::Menu && !self.node.call::<bool>("expanded", &[]).await? {
-            self.click().await?;
-        }
-        let start = Instant::now();
-        while start.elapsed() < OPENING {
-            if let Some(node) = self.node.find("option", &[json!(label)]).await? {
-                if !node.call::<bool>("wouldDeselect", &[json!(kind == Kind::List)]).await? {
-                    Target { node, name: format!("option {}", quote(label)) }.click().await?;
-                }
-                return Ok(Expected::Chosen(label.to_owned()));
-            }
-            sleep(POLL).await;
-        }
-        Err(self.refuse(format!("shows no option {}; take a snapshot to see them", quote(label))))
     }
 }

@@ -9,8 +9,6 @@ use super::target::Target;
 use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
 
-/// Longer text is pasted, but for its end. Masks and suggestion lists follow key events.
-const LONGEST_TYPED: usize = 40;
 /// The most characters that are typed key by key in one call.
 const MOST_KEYS: usize = 2000;
 
@@ -23,7 +21,9 @@ impl Tab {
         if let Some(element) = element {
             let located = target.insert(Target::locate(self, element).await?);
             located.enabled().await?;
-            located.focus(false).await?;
+            located.focus().await?;
+        } else {
+            self.resume().await?;
         }
         let watch = self.watch(target.as_ref().map(|target| &target.node)).await?;
         watch.after(self.strike(chords).await).await
@@ -53,6 +53,8 @@ impl Tab {
                 let point = located.aim(Purpose::Typing).await?;
                 self.click_at(point).await?;
             }
+        } else {
+            self.resume().await?;
         }
         let watch = self.watch(target.as_ref().map(|target| &target.node)).await?;
         let typing = async {
@@ -66,8 +68,8 @@ impl Tab {
 
     pub(super) async fn type_character(&self, character: char) -> Result<()> {
         match character {
-            '\n' | '\r' => self.strike(Chord::parse_all("Enter")?).await,
-            '\t' => self.strike(Chord::parse_all("Tab")?).await,
+            '\n' | '\r' => self.strike_keys("Enter").await,
+            '\t' => self.strike_keys("Tab").await,
             // A key event carries one UTF-16 unit.
             _ if character.is_control() || character.len_utf16() > 1 => {
                 self.call("Input.insertText", json!({ "text": character })).await.map(drop)
@@ -88,27 +90,14 @@ impl Tab {
         Ok(())
     }
 
-    /// Types over the selection.
-    pub(super) async fn type_text(&self, text: &str) -> Result<()> {
-        if text.is_empty() {
-            return self.strike(Chord::parse_all("Delete")?).await;
-        }
-        let most = if text.len() > LONGEST_TYPED { 1 } else { LONGEST_TYPED };
-        // A key event carries one UTF-16 unit, and a tab or a line break would act as a key.
-        let is_key = |character: &char| !character.is_control() && character.len_utf16() == 1;
-        let keys: usize =
-            text.chars().rev().take_while(is_key).take(most).map(char::len_utf8).sum();
-        let (pasted, typed) = text.split_at(text.len() - keys);
-        if !pasted.is_empty() {
-            self.call("Input.insertText", json!({ "text": pasted })).await?;
-        }
-        self.strike(typed.chars().map(Chord::character).collect()).await
+    pub(super) async fn strike_keys(&self, keys: &str) -> Result<()> {
+        self.strike(Chord::parse_all(keys)?).await
     }
 }
 
 impl Target<'_> {
-    pub(super) async fn focus(&self, select_all: bool) -> Result<()> {
-        match self.node.call("focus", &[json!(select_all)]).await? {
+    pub(super) async fn focus(&self) -> Result<()> {
+        match self.node.call("focus", &[]).await? {
             true => Ok(()),
             false => Err(self.refuse("does not take the keyboard's focus; try clicking it")),
         }

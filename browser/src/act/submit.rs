@@ -2,7 +2,6 @@
 
 use axsnap::Element;
 
-use super::keys::Chord;
 use super::target::{Kind, Target};
 use crate::error::Result;
 use crate::tab::Tab;
@@ -15,9 +14,11 @@ impl Tab {
         let target = Target::locate_field(self, field).await?;
         let facts = target.present().await?;
         let is_line = facts.kind == Kind::Text && !facts.input_type.is_empty();
-        let button = target.node.find("submitter", &[]).await?;
+        // In a dropdown, Enter would open the list again.
+        let is_line = is_line && !target.node.call::<bool>("wasChosen", &[]).await?;
+        let button = target.part("submitter", &[]).await?;
         let button =
-            button.map(|node| Target { node, name: "the form's submit button".to_owned() });
+            button.map(|button| Target { name: "the form's submit button".to_owned(), ..button });
         match &button {
             // A form may enable its button only after a pause in the typing.
             Some(button) if button.present().await?.disabled => {
@@ -33,14 +34,18 @@ impl Tab {
         if let Some(button) = button.filter(|_| !is_line) {
             return watch.after(button.click().await).await;
         }
-        target.focus(false).await?;
-        watch.after(self.strike(Chord::parse_all("Enter")?).await).await?;
-        if is_line || facts.kind != Kind::Text || !self.is_alive() || self.dialog().is_some() {
+        target.focus().await?;
+        watch.after(self.strike_keys("Enter").await).await?;
+        if !facts.input_type.is_empty()
+            || facts.kind != Kind::Text
+            || !self.is_alive()
+            || self.dialog().is_some()
+        {
             return Ok(());
         }
         // Enter sends in a chat's box, so only its effect tells.
         if target.facts().await?.is_some_and(|now| gained_a_line(&facts.value, &now.value)) {
-            self.strike(Chord::parse_all("Backspace")?).await?;
+            self.strike_keys("Backspace").await?;
             return Err(target.refuse("takes Enter as a new line; click the button that sends it"));
         }
         Ok(())

@@ -1,20 +1,26 @@
 //! Finds a snapshot's element in the live page, and checks that it can be acted on.
 
 use std::fmt::Display;
+use std::time::{Duration, Instant};
 
 use axsnap::Element;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::time::sleep;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
 use crate::text::quote;
 use crate::world::{Node, World};
 
+pub(super) const POLL: Duration = Duration::from_millis(25);
+
 pub(super) struct Target<'a> {
     pub(super) node: Node<'a>,
     /// What messages call it.
     pub(super) name: String,
+    /// The words to aim at, if they are only a part of its text.
+    pub(super) words: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -71,7 +77,7 @@ impl<'a> Target<'a> {
             Ok(_) if tab.wait_for(|tab| Some(tab.navigated.contains(frame))).await? => {
                 Err(stale(&name))
             }
-            Ok(node) => Ok(Self { node, name }),
+            Ok(node) => Ok(Self { node, name, words: element.words.clone() }),
             Err(error) if error.kind() == ErrorKind::Protocol => Err(stale(&name)),
             Err(error) => Err(error),
         }
@@ -79,12 +85,36 @@ impl<'a> Target<'a> {
 
     /// The field that an element stands for, as a label or a wrapper does.
     pub(super) async fn locate_field(tab: &'a Tab, element: &Element) -> Result<Self> {
-        let mut target = Self::locate(tab, element).await?;
+        let target = Self::locate(tab, element).await?;
         target.present().await?;
-        if let Some(field) = target.node.find("field", &[]).await? {
-            target.node = field;
+        target.node.world.equip();
+        Ok(target.part("field", &[]).await?.unwrap_or(target))
+    }
+
+    /// The element that a script gives for this one. Messages call it by this one's name.
+    pub(super) async fn part(&self, script: &str, arguments: &[Value]) -> Result<Option<Self>> {
+        let node = self.node.find(script, arguments).await?;
+        Ok(node.map(|node| Self { node, name: self.name.clone(), words: None }))
+    }
+
+    /// Asks a script until it says yes, or the time is up.
+    pub(super) async fn becomes(&self, script: &str, patience: Duration) -> Result<bool> {
+        let start = Instant::now();
+        while !self.node.call::<bool>(script, &[]).await? {
+            if start.elapsed() >= patience {
+                return Ok(false);
+            }
+            sleep(POLL).await;
         }
-        Ok(target)
+        Ok(true)
+    }
+
+    /// Excuses a failure if the element has gone, as when a choice leads to another page.
+    pub(super) async fn unless_gone<T>(&self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Err(_) if self.facts().await?.is_none() => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     pub(super) fn tab(&self) -> &'a Tab {

@@ -50,11 +50,15 @@ const UNWANTED_FEATURES: &[&str] = &[
 /// These try `https://` in place of `http://`, and that is another origin to the guard.
 const UPGRADE_FEATURES: &[&str] = &["HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"];
 
+/// Without a screen Chromium reports no mouse, and pages turn their hover menus off.
+const MOUSE: &str = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+
 const ENABLE: &str = "--enable-features=";
 const DISABLE: &str = "--disable-features=";
 
 /// Switches that hold a list, with its separator. Of a repeated switch Chromium reads the last.
-const LISTS: [(&str, &str); 5] = [
+const LISTS: [(&str, &str); 6] = [
+    ("--blink-settings=", ","),
     (DISABLE, ","),
     (ENABLE, ","),
     ("--disable-blink-features=", ","),
@@ -70,6 +74,7 @@ pub(super) fn arguments(options: &BrowserOptions, profile: &Path) -> Vec<OsStrin
     arguments.push(profile_argument);
     if !options.headed {
         arguments.extend(["--headless", "--mute-audio", "--hide-scrollbars"].map(OsString::from));
+        arguments.push(MOUSE.into());
     }
     if options.profile.is_none() {
         let bare = ["--disable-extensions", "--disable-component-extensions-with-background-pages"];

@@ -42,6 +42,8 @@ pub(crate) struct TabState {
     pub(crate) default_answer: String,
     /// The session and backend node id of the input whose file chooser opened last.
     pub(crate) file_chooser: Option<(String, u64)>,
+    /// The frame of the field that a fill has left, to which keys go back.
+    pub(crate) left_frame: Option<String>,
     /// Where the relative paths of uploads start.
     pub(crate) folder: PathBuf,
     /// Messages that have appeared, until they are taken.

@@ -164,7 +164,7 @@ impl Activity {
     }
 
     /// Whether something that began since `start` is still under way.
-    pub(super) fn is_loading(&self, start: Duration, now: Duration) -> bool {
+    pub fn is_loading(&self, start: Duration, now: Duration) -> bool {
         self.loading
             || self.downloads.iter().any(|&(_, began)| began >= start)
             || self.requests.are_pending(start, now)

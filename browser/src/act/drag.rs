@@ -1,0 +1,128 @@
+//! Dragging, at a pace that pages can follow.
+
+use std::time::Duration;
+
+use axsnap::Element;
+use serde_json::json;
+use tokio::time::sleep;
+
+use super::aim::{Point, Purpose};
+use super::target::Target;
+use crate::cdp::Pending;
+use crate::error::Result;
+use crate::tab::Tab;
+
+/// Pages start a drag only after some movement, and follow it move by move.
+const STEPS: u8 = 10;
+/// How far the mouse goes to start a drag, in pixels.
+const THRESHOLD: f64 = 12.0;
+/// How far past the destination's middle it ends. A list makes room once that is crossed.
+const OVERSHOOT: f64 = 3.0;
+/// Pages set a drag up in a timer, and ignore moves while their rows slide.
+const REST: Duration = Duration::from_millis(120);
+
+impl Tab {
+    /// Drags one element onto another, by its handle if it has one.
+    pub async fn drag(&self, element: &Element, onto: &Element) -> Result<()> {
+        let source = Target::locate(self, element).await?;
+        let destination = Target::locate(self, onto).await?;
+        source.enabled().await?;
+        destination.present().await?;
+        source.node.world.equip();
+        destination.node.world.equip();
+        destination.aim(Purpose::Pointing).await?;
+        // A handle may show only under the mouse.
+        let mut from = source.aim(Purpose::Pointing).await?;
+        if let Some(handle) = source.part("handle", &[]).await? {
+            from = handle.aim(Purpose::Pointing).await?;
+        }
+        let watch = self.watch(Some(&source.node)).await?;
+        let drag = async {
+            let is_in_view = destination.node.call("isWellInView", &[]).await?;
+            // Rows make room during a drag, so a place is measured before it if that can be done.
+            let place = match is_in_view {
+                true => Some(destination.aim(Purpose::Dropping).await?),
+                false => None,
+            };
+            let held = Held::press(self, from).await?;
+            // The drag must start before scrolling takes the source from under the mouse.
+            let aside = Point { x: from.x + THRESHOLD, y: from.y + THRESHOLD };
+            let started = from.towards(place.unwrap_or(aside), THRESHOLD);
+            self.glide(from, started, 2).await?;
+            sleep(REST).await;
+            let to = match place {
+                Some(place) => place,
+                None => destination.aim(Purpose::Dropping).await?,
+            };
+            self.glide(started, to, STEPS).await?;
+            let end = to.towards(from, -OVERSHOOT);
+            for point in [to.towards(from, -1.0), end] {
+                sleep(REST).await;
+                self.move_mouse(point, true).await?;
+            }
+            sleep(REST).await;
+            held.release(end).await
+        };
+        watch.after(drag.await).await
+    }
+
+    /// Drags from one point straight to another.
+    pub(super) async fn slide_mouse(&self, from: Point, to: Point) -> Result<()> {
+        self.move_mouse(from, false).await?;
+        let held = Held::press(self, from).await?;
+        self.glide(from, to, 3).await?;
+        held.release(to).await
+    }
+
+    async fn glide(&self, from: Point, to: Point, steps: u8) -> Result<()> {
+        for step in 1..=steps {
+            let length = from.distance(to) * f64::from(step) / f64::from(steps);
+            self.move_mouse(from.towards(to, length), true).await?;
+        }
+        Ok(())
+    }
+
+    fn left_button(&self, kind: &str, Point { x, y }: Point, count: u8) -> Pending {
+        let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": count });
+        self.link.connection.send(&self.session, "Input.dispatchMouseEvent", event)
+    }
+}
+
+impl Point {
+    fn distance(self, other: Self) -> f64 {
+        (other.x - self.x).hypot(other.y - self.y)
+    }
+
+    fn towards(self, other: Self, length: f64) -> Self {
+        let part = length / self.distance(other).max(f64::EPSILON);
+        Self { x: self.x + (other.x - self.x) * part, y: self.y + (other.y - self.y) * part }
+    }
+}
+
+/// Lets go of the button, back at the start, if a drag fails or is cancelled.
+struct Held<'a> {
+    tab: &'a Tab,
+    at: Option<Point>,
+}
+
+impl<'a> Held<'a> {
+    async fn press(tab: &'a Tab, at: Point) -> Result<Self> {
+        let held = Self { tab, at: Some(at) };
+        tab.reply(tab.left_button("mousePressed", at, 1)).await?;
+        Ok(held)
+    }
+
+    async fn release(mut self, at: Point) -> Result<()> {
+        self.at = None;
+        self.tab.reply(self.tab.left_button("mouseReleased", at, 1)).await.map(drop)
+    }
+}
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        if let Some(start) = self.at {
+            self.tab.link.connection.send(&self.tab.session, "Input.cancelDragging", json!({}));
+            self.tab.left_button("mouseReleased", start, 0);
+        }
+    }
+}
