@@ -48,3 +48,21 @@ conda_install() {
   fi
   PATH=$prefix/bin:$PATH
 }
+
+# pip_install FOLDER ARGUMENT...: installs once, into an environment under $AXSNAP_TOOLS.
+pip_install() {
+  local environment=$1
+  shift
+  [ ! -f "$environment/installed" ] || return 0
+  python3 -m venv "$environment"
+  "$environment/bin/pip" install --quiet --no-compile "$@"
+  touch "$environment/installed"
+}
+
+# Sets LINTERS to the programs of a small environment, so that the quick checks need no large one.
+need_python_linters() {
+  local environment
+  environment=$AXSNAP_TOOLS/linters-$(cksum <scripts/guards/requirements.txt | cut -d' ' -f1)
+  pip_install "$environment" --requirement scripts/guards/requirements.txt
+  export LINTERS=$environment/bin
+}
