@@ -140,7 +140,7 @@ options! {
 }
 
 impl FindOptions {
-    /// Reads the query as a regular expression, which is matched in linear time.
+    /// Reads the whole query as a regular expression, as if it stood between slashes.
     pub fn regex(mut self, regex: bool) -> Self {
         self.regex = regex;
         self

@@ -55,7 +55,7 @@ impl Page {
     }
 
     pub fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::of(&self.tree))
+        self.index.get_or_init(|| Index::of(&self.tree, |id| self.place(id)))
     }
 
     /// Tells this page from any other, for cursors.

@@ -148,10 +148,16 @@ impl Snapshot {
         view::outline(&self.page, options.output(&options.cursor))
     }
 
-    /// The best matches for an exact string or a plain question. No match is not an error: the
-    /// view says so, and its [`View::matches`] are empty.
+    /// The best matches for an exact string or a plain question, or all those of a `/pattern/`. No
+    /// match is not an error: the view says so, and its [`View::matches`] are empty.
     pub fn find(&self, query: &str, options: &FindOptions) -> Result<View> {
         view::find(&self.page, query, options)
+    }
+
+    /// Whether some line holds this text, in any letter case and however it is spaced.
+    #[doc(hidden)]
+    pub fn has_text(&self, text: &str) -> bool {
+        view::find::has_text(self.page.index(), text)
     }
 
     /// What changed from this page to a later one, with the later one's refs.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::tree::{Extra, Flags, Node, Role, Tree};
 
 /// Flags by the names that files use. These never change, whatever the bits do.
-const FLAG_NAMES: [(Flags, &str); 15] = [
+const FLAG_NAMES: [(Flags, &str); 18] = [
     (Flags::SHOWS_REF, "showsRef"),
     (Flags::BY_LABEL, "byLabel"),
     (Flags::PREFORMATTED, "preformatted"),
@@ -23,6 +23,9 @@ const FLAG_NAMES: [(Flags, &str); 15] = [
     (Flags::ON_SCREEN, "onScreen"),
     (Flags::MESSAGE, "message"),
     (Flags::PICTURE, "picture"),
+    (Flags::SUBMITS, "submits"),
+    (Flags::TAKES_PHONE, "takesPhone"),
+    (Flags::TAKES_EMAIL, "takesEmail"),
 ];
 
 #[derive(Default, Serialize, Deserialize)]

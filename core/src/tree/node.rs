@@ -97,6 +97,11 @@ bitflags::bitflags! {
         const MESSAGE = 1 << 41;
         /// A link with no text in it.
         const PICTURE = 1 << 42;
+
+        /// The DOM says that this button sends its form, or that this field is of that type.
+        const SUBMITS = 1 << 56;
+        const TAKES_PHONE = 1 << 57;
+        const TAKES_EMAIL = 1 << 58;
     }
 }
 

@@ -112,6 +112,12 @@ impl Tree {
             && matches!((self.role(id - 1), self.role(id)), (Text, Text | Link) | (Link, Text))
     }
 
+    /// Whether the node is a text or a link that runs on from, or into, another.
+    pub fn is_in_sentence(&self, id: NodeId) -> bool {
+        self.continues_sentence(id)
+            || (id + 1 < self.nodes.len() && self.continues_sentence(id + 1))
+    }
+
     /// A link whose address says what it does, unlike `#`, `javascript:` or the page's own.
     pub fn leads_somewhere(&self, id: NodeId) -> bool {
         let document = |url| str::split(url, '#').next();

@@ -165,12 +165,49 @@ fn regular_expressions_and_bad_queries() {
 }
 
 #[test]
-fn a_role_alone_lists_its_elements() {
-    let view = shop().find("", &FindOptions::default().role("radio")).unwrap();
-    assert_eq!(
-        view.matches().iter().map(|found| found.role.as_str()).collect::<Vec<_>>(),
-        ["radio"; 3]
-    );
+fn slashes_make_a_pattern() {
+    let page = prose(&["Invoice INV-0058", "See /docs/api for more", "inv-7 is void"]);
+    let texts = |query| -> Vec<String> {
+        find(&page, query).matches().iter().map(|found| found.text.clone()).collect()
+    };
+    assert_eq!(texts(r"/INV-\d+/"), ["Invoice INV-0058"]);
+    assert_eq!(texts(r"/INV-\d+/i"), ["Invoice INV-0058", "inv-7 is void"]);
+    assert_eq!(texts("/docs/api"), ["See /docs/api for more"]);
+    // With the option, slashes are part of the pattern.
+    assert!(page.find("/INV/", &FindOptions::default().regex(true)).unwrap().matches().is_empty());
+}
+
+#[test]
+fn a_pattern_is_refused_when_its_size_times_the_page_is_too_much() {
+    let line = "The ferry leaves the north pier at a quarter past every hour. ".repeat(4);
+    let (small, large) = (prose(&["zzzq"]), page(&lines(400, |_| paragraph(&line))));
+    for pattern in ["/(.?){1000}zzzq/".to_owned(), format!("/{}zzzq/", ".?".repeat(1000))] {
+        assert_eq!(find(&small, &pattern).matches().len(), 1);
+        let error = large.find(&pattern, &FindOptions::default()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidArgument);
+        assert!(error.to_string().contains("would take too long on this page of"), "{error}");
+    }
+    assert!(!find(&large, "/^The.{0,100}pier/").matches().is_empty());
+}
+
+#[test]
+fn a_role_alone_lists_every_element_through_the_cursor() {
+    let pair = |n| format!("paragraph\n link \"a{n}\"\n \" or \"\n link \"b{n}\"");
+    let page = page(&lines(150, pair));
+    for budget in [300, 100_000] {
+        let mut options = FindOptions::default().role("link").max_tokens(budget);
+        let mut refs = Vec::new();
+        loop {
+            let view = page.find("", &options).unwrap();
+            let listed: Vec<_> = view.matches().iter().map(|it| it.reference.clone()).collect();
+            assert!(listed.iter().all(|it| refs_in(view.text()).contains(it)), "{view}");
+            refs.extend(listed);
+            let Some(cursor) = view.cursor() else { break };
+            assert!(view.text().ends_with(&format!(" more matches, cursor={cursor}")), "{view}");
+            options = options.cursor(cursor);
+        }
+        assert_eq!(refs, (2..302).map(|n| format!("e{n}")).collect::<Vec<_>>());
+    }
 }
 
 #[test]

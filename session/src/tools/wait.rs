@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use axsnap::{FindOptions, Snapshot};
+use axsnap::Snapshot;
 use axsnap_browser::ErrorKind::DialogOpen;
 use tokio::time::sleep;
 
@@ -55,16 +55,8 @@ impl Tool for Wait {
 
 /// Whether the page shows this text, in any case and however it is spaced.
 fn shows(page: &Snapshot, text: &str) -> Result<bool> {
-    // The engine's expressions ignore case only in ASCII.
-    let pattern = |letter: char| match letter.is_alphabetic() {
-        true => format!("(?:{letter}|{}|{})", letter.to_lowercase(), letter.to_uppercase()),
-        false => format!(r"\x{{{:x}}}", u32::from(letter)),
-    };
-    let words: Vec<String> =
-        text.split_whitespace().map(|word| word.chars().map(pattern).collect()).collect();
-    if words.is_empty() {
+    if text.trim().is_empty() {
         return Err(Error::invalid("give some text to wait for"));
     }
-    let found = page.find(&words.join(r"\s+"), &FindOptions::default().regex(true))?;
-    Ok(!found.matches().is_empty())
+    Ok(page.has_text(text))
 }

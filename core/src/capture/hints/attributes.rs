@@ -111,6 +111,19 @@ fn copy_to_other(tree: &mut Tree, id: NodeId, source: &DomNode) {
                 tree.nodes[list].extra_mut().total = items;
             }
         }
+        Role::Textbox | Role::Combobox => match markup.get("type") {
+            "tel" => tree.nodes[id].flags |= Flags::TAKES_PHONE,
+            "email" => tree.nodes[id].flags |= Flags::TAKES_EMAIL,
+            _ => {}
+        },
+        Role::Button => {
+            let is_in_form =
+                || tree.ancestors(id).any(|it| matches!(tree.role(it), Role::Form | Role::Search));
+            let is_default = markup.head() == "button" && markup.get("type").is_empty();
+            if matches!(markup.get("type"), "submit" | "image") || (is_default && is_in_form()) {
+                tree.nodes[id].flags |= Flags::SUBMITS;
+            }
+        }
         Role::Slider
         | Role::Spinbutton
         | Role::Scrollbar

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 
-use super::Match;
+use super::hit::Hit;
 use super::index::Index;
 use super::query::Query;
-use super::rank::Hit;
+use super::record::Records;
 use crate::page::Page;
 use crate::tree::{Builder, Flags, Node, NodeId, Role, Tree};
 use crate::view::rows::{RowCut, header_row};
@@ -23,7 +23,14 @@ const SEQUEL_BYTES: usize = 110;
 const SEQUEL_BLOCKS: usize = 3;
 /// Only the best few hits get the blocks after them.
 const HITS_WITH_SEQUEL: usize = 2;
-const MATCH_TEXT: usize = 600;
+
+/// How the hits were chosen. Only ranked ones are out of page order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Ranked,
+    ByPattern,
+    ByRole,
+}
 
 /// The hits' tree, and the hit behind each of its matches.
 pub(super) struct Excerpts<'a> {
@@ -31,6 +38,7 @@ pub(super) struct Excerpts<'a> {
     index: &'a Index,
     query: &'a Query,
     pub out: Builder,
+    records: Records<'a>,
     is_shown: Vec<bool>,
     pub written: Vec<(NodeId, Hit)>,
 }
@@ -44,12 +52,15 @@ impl<'a> Excerpts<'a> {
             index,
             query,
             out,
+            records: Records::new(page),
             is_shown: vec![false; index.units.len()],
             written: Vec::new(),
         }
     }
 
-    pub fn write_all(&mut self, hits: Vec<Hit>) {
+    /// Hits in page order are all wanted, so each is a match even if the one before has shown it.
+    pub fn write_all(&mut self, hits: Vec<Hit>, order: Order) {
+        let is_list = order == Order::ByRole;
         let (tree, units) = (&self.page.tree, &self.index.units);
         let label = |hit: &Hit| (tree.role(units[hit.unit].node), tree.name(units[hit.unit].node));
         let mut twins: HashMap<_, usize, RandomState> = HashMap::default();
@@ -57,16 +68,18 @@ impl<'a> Excerpts<'a> {
         for hit in hits {
             if !self.is_shown[hit.unit] {
                 let id = self.out.open(Node::new(Role::Match));
-                self.write(&hit, twins[&label(&hit)] > 1);
+                self.write(&hit, twins[&label(&hit)] > 1, is_list);
                 while self.out.depth() > 1 {
                     self.out.close();
                 }
+                self.written.push((id, hit));
+            } else if let Some(&(id, _)) = self.written.last().filter(|_| order != Order::Ranked) {
                 self.written.push((id, hit));
             }
         }
     }
 
-    fn write(&mut self, hit: &Hit, has_twin: bool) {
+    fn write(&mut self, hit: &Hit, has_twin: bool, is_list: bool) {
         let (tree, id) = (&self.page.tree, self.index.units[hit.unit].node);
         for place in self.page.path(self.page.place(id)) {
             self.out.open_context(tree, place);
@@ -86,7 +99,7 @@ impl<'a> Excerpts<'a> {
         let (copy, is_whole) = if tree.is_flat_row(id) {
             self.write_row(id, hit)
         } else if id != 0 && (tree.is_unit(id) || self.index.units[hit.unit].span == span) {
-            let window = self.window(hit, span.clone());
+            let window = self.window(hit, span.clone(), is_list);
             self.mark_shown(window.clone());
             (self.index.flat.copy_window(tree, id, &window, &mut self.out), window == span)
         } else {
@@ -102,8 +115,11 @@ impl<'a> Excerpts<'a> {
             || (matches!(tree.role(id), Role::Paragraph | Role::Link)
                 && span.len() <= LABEL
                 && !is_sentence);
-        if is_label && self.written.len() < HITS_WITH_SEQUEL {
+        if is_label && !is_list && self.written.len() < HITS_WITH_SEQUEL {
             self.write_sequel(id);
+        }
+        if !is_list && (!is_control || tree.role(id) == Role::Link) {
+            self.write_controls(hit.unit);
         }
         // A row that starts with an empty cell goes on from the one above, as in a list of stories.
         let starts_empty = |row: NodeId| {
@@ -121,8 +137,21 @@ impl<'a> Excerpts<'a> {
         }
     }
 
-    /// The sentence, grown by its neighbours when short and trimmed when long.
-    fn window(&self, hit: &Hit, line: Range<usize>) -> Range<usize> {
+    /// What one can do with the card or item that the unit lies in.
+    fn write_controls(&mut self, unit: usize) {
+        let tree = &self.page.tree;
+        for control in self.records.take_controls(self.index.units[unit].node) {
+            let own = self.index.unit_of(tree, control);
+            if own != unit && !self.is_shown[own] {
+                let entry = self.out.entry(tree, control, LABEL);
+                self.out.leaf(entry);
+                self.is_shown[own] = self.index.units[own].node == control;
+            }
+        }
+    }
+
+    /// The sentence. For a few words, it is grown when short and trimmed when long.
+    fn window(&self, hit: &Hit, line: Range<usize>, is_list: bool) -> Range<usize> {
         let (flat, units) = (&self.index.flat, &self.index.units);
         let sentence = &units[hit.unit].span;
         let mut window = sentence.start..sentence.end.max(hit.spot.end).min(line.end);
@@ -133,6 +162,8 @@ impl<'a> Excerpts<'a> {
             let stanza = &flat.text[window.clone()];
             let blank = stanza.len() - stanza.trim_start_matches('\n').len();
             window = window.start + blank..window.start + stanza.trim_end().len().max(blank);
+        } else if self.query.is_question || is_list {
+            return window;
         } else if window.len() < SHORT_SENTENCE {
             window = flat.around(window, SHORT_SENTENCE / 2, line);
         }
@@ -145,9 +176,7 @@ impl<'a> Excerpts<'a> {
         let (tree, flat) = (&self.page.tree, &self.index.flat);
         let matching = |id: NodeId| {
             let words = self.index.words_in(flat.span(tree.subtree(id))).iter();
-            words
-                .filter(|word| self.query.matches[word.term as usize].is_some())
-                .map(|word| word.span())
+            words.filter(|word| self.query.is_about(word.spelling)).map(|word| word.span())
         };
         let header = header_row(tree, row);
         let columns = header.into_iter().flat_map(|header| tree.children(header).enumerate());
@@ -158,18 +187,11 @@ impl<'a> Excerpts<'a> {
             .collect();
         let mut spots: Vec<Range<usize>> =
             std::iter::once(hit.spot.clone()).chain(matching(row).take(8)).collect();
-        // A row's buttons are what one acts on after finding it.
-        let is_action = |&id: &NodeId| {
-            tree.role(id).is_control()
-                && tree.role(id) != Role::Link
-                && !tree.nodes[id].has(Flags::BY_LABEL)
-        };
-        spots.extend(
-            tree.descendants(row).filter(is_action).take(4).map(|id| flat.span(id..id + 1)),
-        );
+        spots.extend(self.records.controls_of_row(row).map(|id| flat.span(id..id + 1)));
 
         let cut = RowCut::new(tree, flat, row, &spots, &wanted);
         header.inspect(|&header| cut.write_header(tree, header, &mut self.out));
+        self.is_shown[hit.unit] |= cut.is_whole;
         (cut.write(tree, flat, &mut self.out), cut.is_whole)
     }
 
@@ -235,28 +257,5 @@ impl<'a> Excerpts<'a> {
         for (number, unit) in units.take_while(|(_, unit)| unit.span.start < window.end) {
             self.is_shown[number] |= window.start <= unit.span.start && unit.span.end <= window.end;
         }
-    }
-}
-
-/// A hit as data. It names the control that matched, or else the block.
-pub(super) fn describe(page: &Page, hit: &Hit) -> Match {
-    let (tree, index) = (&page.tree, page.index());
-    let unit = &index.units[hit.unit];
-    let inner = index.flat.node_at(hit.spot.start).clamp(unit.node, tree.end(unit.node) - 1);
-    let mut outwards = std::iter::once(inner).chain(tree.ancestors(inner));
-    let is_target = |&id: &NodeId| {
-        tree.nodes[id].has(Flags::SHOWS_REF) || (id <= unit.node && tree.nodes[id].ref_number != 0)
-    };
-    let id = outwards.find(is_target).unwrap_or(0);
-    let window = index.flat.around(hit.spot.clone(), MATCH_TEXT / 2, unit.span.clone());
-    let label = |place: NodeId| Some(tree.label(place, LABEL)).filter(|label| !label.is_empty());
-    let path = page.path(page.place(unit.node)).into_iter();
-    Match {
-        reference: tree.reference(id).unwrap_or_default(),
-        role: tree.nodes[id].role_word().to_owned(),
-        text: index.flat.text[window].trim().to_owned(),
-        path: path
-            .map(|place| label(place).unwrap_or_else(|| tree.nodes[place].role_word().to_owned()))
-            .collect(),
     }
 }

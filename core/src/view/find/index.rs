@@ -2,35 +2,46 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
 
-use super::words::{fold_into, for_each_word};
-use crate::text;
+use super::sentences::passage_length;
+use super::surroundings::{self, Surroundings};
+use super::words::{fold_into, for_each_word, signature};
 use crate::tree::{Flags, NodeId, Role, Tree};
 use crate::view::flat::Flat;
 
 /// A line or list item up to this many bytes is one unit.
 const SHORT_UNIT: usize = 240;
-/// Text without a sentence end is split at about this length.
-const LONGEST_PASSAGE: usize = 420;
-const SHORTEST_PASSAGE: usize = 24;
+/// A table sized for a huge page's text would be mostly empty, and slow to reach into.
+const USUAL_VOCABULARY: usize = 14_000;
 
 #[derive(Debug)]
 pub(crate) struct Index {
     pub(super) flat: Flat,
     pub(super) words: Vec<Word>,
     pub(super) units: Vec<Unit>,
-    /// Each distinct spelling, folded, as a range of `folded`.
-    terms: Vec<Range<u32>>,
+    /// One for each unit.
+    pub(super) surroundings: Vec<Surroundings>,
+    spellings: Vec<Spelling>,
     folded: String,
+    signatures: OnceLock<Vec<u64>>,
+}
+
+/// One distinct way in which the page writes a word.
+#[derive(Debug)]
+struct Spelling {
+    /// A range of [`Index::folded`].
+    folded: Range<u32>,
+    first_word: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word {
     start: u32,
     end: u32,
-    pub term: u32,
+    pub spelling: u32,
 }
 
 impl Word {
@@ -49,37 +60,67 @@ pub(super) struct Unit {
 }
 
 impl Index {
-    pub fn of(tree: &Tree) -> Self {
+    /// `place` gives the heading or container that a node is in.
+    pub fn of(tree: &Tree, place: impl Fn(NodeId) -> NodeId) -> Self {
         let flat = Flat::of(tree, tree.subtree(0));
         let (mut words, mut units) = (Vec::with_capacity(flat.text.len() / 6), Vec::new());
-        let (mut terms, mut folded) = (Vec::new(), String::new());
-        let mut spellings: HashMap<&str, u32, RandomState> =
-            HashMap::with_capacity_and_hasher(flat.text.len() / 24, RandomState::default());
+        let (mut spellings, mut folded) = (Vec::new(), String::new());
+        let mut numbers: HashMap<&str, u32, RandomState> = HashMap::with_capacity_and_hasher(
+            (flat.text.len() / 24).min(USUAL_VOCABULARY),
+            RandomState::default(),
+        );
         for_each_unit(tree, &flat, |node, span| {
             let first = words.len();
             for_each_word(&flat.text[span.clone()], |word| {
                 let word = span.start + word.start..span.start + word.end;
-                let term =
-                    *spellings.entry(&flat.text[word.clone()]).or_insert_with_key(|spelling| {
+                let spelling =
+                    *numbers.entry(&flat.text[word.clone()]).or_insert_with_key(|text| {
                         let start = folded.len() as u32;
-                        fold_into(spelling, &mut folded);
-                        terms.push(start..folded.len() as u32);
-                        terms.len() as u32 - 1
+                        fold_into(text, &mut folded);
+                        let folded = start..folded.len() as u32;
+                        spellings.push(Spelling { folded, first_word: words.len() as u32 });
+                        spellings.len() as u32 - 1
                     });
-                words.push(Word { start: word.start as u32, end: word.end as u32, term });
+                words.push(Word { start: word.start as u32, end: word.end as u32, spelling });
             });
             units.push(Unit { node, span, words: first..words.len() });
         });
-        Self { flat, words, units, terms, folded }
+        drop(numbers);
+        let nodes: Vec<NodeId> = units.iter().map(|unit| unit.node).collect();
+        let surroundings = surroundings::of(tree, &nodes, place);
+        Self { flat, words, units, surroundings, spellings, folded, signatures: OnceLock::new() }
     }
 
-    pub(super) fn term(&self, term: u32) -> &str {
-        let range = &self.terms[term as usize];
+    pub(super) fn folded(&self, spelling: u32) -> &str {
+        let range = &self.spellings[spelling as usize].folded;
         &self.folded[range.start as usize..range.end as usize]
     }
 
-    pub(super) fn terms(&self) -> impl Iterator<Item = &str> + Clone {
-        (0..self.terms.len() as u32).map(|term| self.term(term))
+    pub(super) fn written(&self, spelling: u32) -> &str {
+        &self.flat.text[self.words[self.spellings[spelling as usize].first_word as usize].span()]
+    }
+
+    /// Every spelling, folded.
+    pub(super) fn vocabulary(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.spellings.len() as u32).map(|spelling| self.folded(spelling))
+    }
+
+    /// The [`signature`] of every spelling.
+    pub(super) fn signatures(&self) -> &[u64] {
+        self.signatures.get_or_init(|| self.vocabulary().map(signature).collect())
+    }
+
+    /// The nodes whose text a unit holds.
+    pub(super) fn nodes_of(&self, tree: &Tree, unit: &Unit) -> Range<NodeId> {
+        if unit.span == self.flat.span(tree.subtree(unit.node)) {
+            return tree.subtree(unit.node);
+        }
+        let last = self.flat.node_at(unit.span.end.saturating_sub(1));
+        if last <= unit.node {
+            unit.node..unit.node + 1
+        } else {
+            self.flat.node_at(unit.span.start)..last + 1
+        }
     }
 
     /// The index of the unit that holds this offset.
@@ -131,44 +172,4 @@ fn for_each_unit(tree: &Tree, flat: &Flat, mut each: impl FnMut(NodeId, Range<us
         }
         id = tree.end(id);
     }
-}
-
-/// Up to the end of the first sentence, or of the first stanza of preformatted text.
-fn passage_length(text: &str, is_code: bool) -> usize {
-    let head = text::prefix(text, LONGEST_PASSAGE);
-    let from = text::floor_boundary(head, SHORTEST_PASSAGE);
-    let end = if is_code {
-        head[from..].find("\n\n").map(|at| from + at + 2)
-    } else {
-        // 0xE3 and 0xEF start the full stops of Chinese and Japanese.
-        let stops = head
-            .bytes()
-            .enumerate()
-            .skip(from)
-            .filter(|(_, byte)| matches!(byte, b'.' | b'!' | b'?' | 0xE3 | 0xEF));
-        stops.map(|(at, _)| at).find_map(|at| sentence_end(head, at))
-    };
-    let is_all = head.len() == text.len();
-    let last_gap =
-        || head.rfind('\n').filter(|&at| at > from).or(head.rfind(' ').filter(|&at| at > from));
-    end.or(is_all.then_some(head.len()))
-        .or_else(|| last_gap().map(|at| at + 1))
-        .unwrap_or(head.len())
-}
-
-/// Where the next sentence starts, if one ends at `stop`. Footnote marks stay with theirs.
-fn sentence_end(text: &str, stop: usize) -> Option<usize> {
-    let rest = &text[stop..];
-    if let Some(after) = rest.strip_prefix(['。', '！', '？']) {
-        return Some(text.len() - after.len());
-    }
-    let mut rest = rest.strip_prefix(['.', '!', '?'])?.trim_start_matches(['"', '”', '’', ')']);
-    while let Some(mark) = rest.strip_prefix('[').or(rest.strip_prefix(" [")) {
-        rest = &mark[mark.find(']')? + 1..];
-    }
-    let next = rest.strip_prefix(' ')?;
-    // "Dr. Who" and "J. Smith" go on.
-    let word = text[..stop].rsplit(' ').next().unwrap_or_default();
-    let is_abbreviation = word.len() <= 2 && word.starts_with(char::is_uppercase) || word == "Mrs";
-    (!is_abbreviation && !next.starts_with(char::is_lowercase)).then_some(text.len() - next.len())
 }

@@ -1,19 +1,33 @@
 //! Ranked search: the few lines that answer a question.
 
+mod clues;
 mod excerpt;
+mod hit;
 mod index;
+mod kinds;
+mod literal;
+mod pattern;
 mod query;
+mod question;
 mod rank;
+mod record;
+mod sentences;
+mod shapes;
+mod signals;
+mod spellings;
+mod surroundings;
+mod values;
+mod weights;
 mod words;
 
-use regex_lite::RegexBuilder;
-use serde::Serialize;
-
+pub use hit::Match;
 pub(crate) use index::Index;
+pub(crate) use pattern::has_text;
 
-use self::excerpt::Excerpts;
+use self::excerpt::{Excerpts, Order};
+use self::hit::Hit;
+use self::pattern::Pattern;
 use self::query::Query;
-use self::rank::Hit;
 use super::{View, ViewKind, budget};
 use crate::distill;
 use crate::error::{Error, ErrorKind, Result};
@@ -26,34 +40,23 @@ const DEFAULT_BUDGET: usize = 300;
 const SUGGESTIONS: usize = 4;
 /// How many matches are shown when what the query is about is not on the page.
 const NEAR_MISSES: usize = 3;
-/// Matching takes time in proportion to the text times this.
-const LARGEST_REGEX: usize = 256 << 10;
-
-/// One match of a search.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Match {
-    /// The ref of the control that matched, or else of the block.
-    #[serde(rename = "ref")]
-    pub reference: String,
-    /// The role behind that ref.
-    pub role: String,
-    /// The sentence, row or name that matched, as plain text.
-    pub text: String,
-    /// The heading or landmark that it lies in, outermost first.
-    pub path: Vec<String>,
-}
 
 pub(crate) fn find(page: &Page, text: &str, options: &FindOptions) -> Result<View> {
     let role = options.role.as_deref().map(role_named).transpose()?;
-    let wanted = if options.regex {
-        text.to_owned()
-    } else {
-        distill::cleaned(text, false).trim().to_owned()
+    let pattern = Pattern::in_query(text, options.regex);
+    let wanted = distill::cleaned(if pattern.is_some() { "" } else { text }, false);
+    let wanted = wanted.trim();
+    let query = Query::new(wanted, page.index());
+    let accepts = |hit: &mut Hit| role.is_none_or(|role| narrow_to_role(page, hit, role, &query));
+    let (mut hits, order) = match pattern {
+        Some(pattern) => {
+            let hits = pattern.hits(page.index())?.into_iter();
+            let hits = hits.filter_map(|mut hit| accepts(&mut hit).then_some(hit));
+            (hits.collect(), Order::ByPattern)
+        }
+        None if wanted.is_empty() => (list(page, role)?, Order::ByRole),
+        None => (rank::hits(page, wanted, &query, accepts), Order::Ranked),
     };
-    let query = Query::new(if options.regex { "" } else { &wanted }, page.index());
-    let mut hits = search(page, &wanted, &query, options.regex, role)?;
 
     let mut excerpts = Excerpts::new(page, &query);
     if hits.is_empty() {
@@ -64,7 +67,7 @@ pub(crate) fn find(page: &Page, text: &str, options: &FindOptions) -> Result<Vie
         excerpts.out.text(Role::Notice, &notice);
         hits.truncate(NEAR_MISSES);
     }
-    excerpts.write_all(hits);
+    excerpts.write_all(hits, order);
     let mut output = options.output(&options.cursor);
     output.max_tokens.get_or_insert(DEFAULT_BUDGET);
     let tree = excerpts.out.finish();
@@ -76,38 +79,18 @@ pub(crate) fn find(page: &Page, text: &str, options: &FindOptions) -> Result<Vie
         .iter()
         .enumerate()
         .filter(|(at, (id, _))| is_shown(*id) || (*at == 0 && nodes.start == 0));
-    view.matches = shown.map(|(_, (_, hit))| excerpt::describe(page, hit)).collect();
+    view.matches = shown.map(|(_, (_, hit))| hit::describe(page, hit)).collect();
     Ok(view)
 }
 
-fn search(
-    page: &Page,
-    wanted: &str,
-    query: &Query,
-    is_regex: bool,
-    role: Option<Role>,
-) -> Result<Vec<Hit>> {
+/// Every element of a role, in the order of the page.
+fn list(page: &Page, role: Option<Role>) -> Result<Vec<Hit>> {
+    let message = "the query is empty; pass words to look for, or a role to list";
+    let role = role.ok_or_else(|| Error::new(ErrorKind::InvalidArgument, message))?;
     let index = page.index();
-    let accepts = |hit: &mut Hit| role.is_none_or(|role| narrow_to_role(page, hit, role, query));
-    let mut hits = if wanted.is_empty() {
-        let message = "the query is empty; pass words to look for, or a role to list";
-        let role = role.ok_or_else(|| Error::new(ErrorKind::InvalidArgument, message))?;
-        let of_role = (0..page.tree.nodes.len()).filter(|&id| page.tree.role(id) == role);
-        let hit = |id: NodeId| Hit::at(index.unit_of(&page.tree, id), index.flat.span(id..id + 1));
-        let mut hits: Vec<Hit> = of_role.map(hit).collect();
-        hits.dedup_by_key(|hit| hit.unit);
-        return Ok(hits);
-    } else if is_regex {
-        let regex = RegexBuilder::new(wanted).size_limit(LARGEST_REGEX).build().map_err(|cause| {
-            let message = format!("the regular expression cannot be used: {cause}; fix it, or search for plain words");
-            Error::new(ErrorKind::InvalidArgument, message)
-        })?;
-        rank::by_regex(index, &regex)
-    } else {
-        return Ok(rank::by_query(page, wanted, query, accepts));
-    };
-    hits.retain_mut(accepts);
-    Ok(hits)
+    let of_role = (0..page.tree.nodes.len()).filter(|&id| page.tree.role(id) == role);
+    let hit = |id: NodeId| Hit::at(index.unit_of(&page.tree, id), index.flat.span(id..id + 1));
+    Ok(of_role.map(hit).collect())
 }
 
 pub(crate) fn role_named(name: &str) -> Result<Role> {
@@ -136,8 +119,7 @@ fn narrow_to_role(page: &Page, hit: &mut Hit, role: Role, query: &Query) -> bool
         std::iter::once(id).chain(tree.ancestors(id)).any(|outer| tree.role(outer) == role)
     };
     let words = index.words[unit.words.clone()].iter();
-    let others =
-        words.filter(|word| query.matches[word.term as usize].is_some()).map(|word| word.span());
+    let others = words.filter(|word| query.is_about(word.spelling)).map(|word| word.span());
     // A row or an item stands for its buttons and fields: "Anvil" finds its Remove button.
     let is_owner = tree.role(unit.node).is_item() && role.is_control() && role != Role::Link;
     let owned = tree.descendants(unit.node).filter(|&id| is_owner && tree.role(id) == role);
@@ -163,7 +145,7 @@ fn nearest_words<'a>(index: &'a Index, missing: &[&str]) -> Vec<&'a str> {
     let mut near: Vec<(f64, &str)> = Vec::new();
     for word in missing.iter().filter(|word| word.len() <= 32).take(SUGGESTIONS) {
         let edits = word.chars().count().div_ceil(2);
-        let terms = index.terms().filter(|term| query::is_within(edits, word, term));
+        let terms = index.vocabulary().filter(|term| spellings::is_within(edits, word, term));
         near.extend(terms.map(|term| (strsim::jaro_winkler(word, term), term)));
     }
     near.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(other.1)));

@@ -7,8 +7,8 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::text::is_unspaced;
 
-/// Calls `each` with every word. A number keeps its inner points and commas. A script without
-/// spaces gives every overlapping pair of characters.
+/// Calls `each` with every word. A number keeps its inner points and commas. In a script without
+/// spaces each character is a word, with the vowels and marks that belong to it.
 pub(super) fn for_each_word(text: &str, mut each: impl FnMut(Range<usize>)) {
     let bytes = text.as_bytes();
     let char_at = |at: usize| text[at..].chars().next();
@@ -27,7 +27,7 @@ pub(super) fn for_each_word(text: &str, mut each: impl FnMut(Range<usize>)) {
             } else if let Some(c) = (!byte.is_ascii())
                 .then(|| char_at(at))
                 .flatten()
-                .filter(|&c| is_letter(c) && !is_unspaced(c))
+                .filter(|&c| !is_unspaced(c) && is_letter(c))
             {
                 at += c.len_utf8();
             } else {
@@ -36,25 +36,16 @@ pub(super) fn for_each_word(text: &str, mut each: impl FnMut(Range<usize>)) {
         }
         if at > start {
             each(start..at);
-            continue;
-        }
-        if bytes[at].is_ascii() {
+        } else if bytes[at].is_ascii() {
             at += 1;
-            continue;
-        }
-        let is_in_run = |c: &char| is_unspaced(*c) && is_letter(*c);
-        let mut previous: Option<usize> = None;
-        while let Some(c) = char_at(at).filter(is_in_run) {
-            let end = at + c.len_utf8();
-            match previous {
-                Some(previous) => each(previous..end),
-                None if char_at(end).filter(is_in_run).is_none() => each(at..end),
-                None => {}
+        } else if let Some(mut last) = char_at(at) {
+            at += last.len_utf8();
+            if is_letter(last) {
+                while let Some(c) = char_at(at).filter(|&c| is_one_cluster(last, c)) {
+                    (last, at) = (c, at + c.len_utf8());
+                }
+                each(start..at);
             }
-            (previous, at) = (Some(at), end);
-        }
-        if at == start {
-            at += char_at(at).map_or(1, char::len_utf8);
         }
     }
 }
@@ -63,7 +54,19 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || is_combining_mark(c)
 }
 
-/// Appends the word in lower case, without accents, ligatures or thousands separators.
+/// Thai and Lao write some vowels before their consonant, and some after it.
+fn is_one_cluster(last: char, next: char) -> bool {
+    let leads = matches!(last, 'เ'..='ไ' | 'ເ'..='ໄ') && is_unspaced(next);
+    leads || matches!(next, 'ะ' | 'า' | 'ำ' | 'ະ' | 'າ' | 'ຳ') || is_combining_mark(next)
+}
+
+/// The word in lower case, without accents, ligatures or thousands separators.
+pub(super) fn folded(word: &str) -> String {
+    let mut out = String::new();
+    fold_into(word, &mut out);
+    out
+}
+
 pub(super) fn fold_into(word: &str, out: &mut String) {
     if word.is_ascii() {
         return out.extend(
@@ -72,8 +75,8 @@ pub(super) fn fold_into(word: &str, out: &mut String) {
                 .map(|byte| char::from(byte.to_ascii_lowercase())),
         );
     }
-    // Marks of other scripts are vowels, not accents.
-    let is_accent = |c: &char| matches!(*c as u32, 0x300..=0x36F | 0x591..=0x5C7 | 0x64B..=0x65F);
+    // Most marks of other scripts are vowels, not accents.
+    let is_accent = |c: &char| matches!(*c as u32, 0x300..=0x36F | 0x591..=0x5C7 | 0x640 | 0x64B..=0x65F | 0x93C);
     for c in word.nfkd().filter(|c| !is_accent(c)).flat_map(char::to_lowercase) {
         match c {
             'ß' => out.push_str("ss"),
@@ -84,21 +87,32 @@ pub(super) fn fold_into(word: &str, out: &mut String) {
             'đ' => out.push('d'),
             'ı' => out.push('i'),
             'ς' => out.push('σ'),
+            'ة' => out.push('ه'),
+            'ى' | 'ی' => out.push('ي'),
+            'ک' => out.push('ك'),
+            '\u{901}' => out.push('\u{902}'),
+            '٠'..='٩' | '۰'..='۹' => out.push(char::from(b'0' + (c as u32 % 16) as u8)),
+            '०'..='९' => out.push(char::from(b'0' + (c as u32 - '०' as u32) as u8)),
             ',' => {}
             _ => out.push(c),
         }
     }
 }
 
-/// English words that carry a question's grammar rather than its subject.
-pub(super) fn is_stop_word(word: &str) -> bool {
-    const WORDS: &str = "a about an and any are as at be been by can could did do does for from had \
-        has have how i if in into is it its many me much my of on or s should tell that the their \
-        there these this to was we were what when where which who whom whose why will with would \
-        you your";
-    WORDS.split(' ').any(|stop| stop == word)
+/// Calls `each` with every run of three letters, counting the word's two ends as letters.
+pub(super) fn for_each_trigram(word: &str, mut each: impl FnMut(u64)) {
+    let mut trigram = 0;
+    for (at, c) in word.chars().chain(['\0']).enumerate() {
+        trigram = (trigram << 21 | u64::from(c)) & (u64::MAX >> 1);
+        if at > 0 {
+            each(trigram);
+        }
+    }
 }
 
-pub(super) fn is_question_word(word: &str) -> bool {
-    matches!(word, "how" | "what" | "when" | "where" | "which" | "who" | "why")
+/// A bit for each trigram. Words that share few bits share few trigrams.
+pub(super) fn signature(word: &str) -> u64 {
+    let mut bits = 0;
+    for_each_trigram(word, |it| bits |= 1 << (it.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 58));
+    bits
 }
