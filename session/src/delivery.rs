@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::options::{Delivery, Options};
+use crate::secrets::Secrets;
 
 /// The most tokens in a reply when views go to files.
 const POINTER_BUDGET: usize = 35;
@@ -20,6 +21,33 @@ pub(crate) enum Output {
     View(View),
     Text(String),
     Picture(Vec<u8>),
+}
+
+impl Output {
+    pub fn tokens(&self) -> usize {
+        match self {
+            Self::View(view) => view.tokens().unwrap_or_default(),
+            Self::Text(text) => count_tokens(text, Encoding::O200k).unwrap_or_default(),
+            Self::Picture(_) => 0,
+        }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        matches!(self, Self::View(view) if view.kind() == ViewKind::Unchanged)
+    }
+}
+
+/// All that a call has to say. In a reply the failure comes first, then the notices.
+#[derive(Default)]
+pub(crate) struct Said {
+    pub failure: Option<Error>,
+    pub notices: Vec<String>,
+    pub outputs: Vec<Output>,
+}
+
+/// What views may take of a reply's budget.
+pub(crate) fn view_budget(budget: usize) -> usize {
+    budget - NOTICE_ROOM.min(budget / 5)
 }
 
 /// What a call gives back. A failure is a reply too, since the agent is meant to read it.
@@ -50,7 +78,6 @@ impl From<Error> for Reply {
 }
 
 pub(crate) struct Courier {
-    budget: usize,
     to_files: bool,
     folder: Option<PathBuf>,
     temporary: Option<TempDir>,
@@ -60,7 +87,6 @@ pub(crate) struct Courier {
 impl Courier {
     pub fn new(options: &Options) -> Self {
         Self {
-            budget: options.budget(),
             to_files: options.delivery == Delivery::File,
             folder: options.output_dir.clone(),
             temporary: None,
@@ -68,45 +94,52 @@ impl Courier {
         }
     }
 
-    /// What a view may take of the budget.
-    pub fn view_budget(&self) -> usize {
-        self.budget - NOTICE_ROOM.min(self.budget / 5)
-    }
-
-    pub fn failure(&self, error: &Error, notices: &[String]) -> Reply {
-        let notices = notices.iter().map(|notice| format!("\n! {notice}"));
-        let text = notices.fold(error.explain(), |text, line| text + &line);
-        Reply { text: clip(&text, self.budget, ""), error: Some(error.kind()), ..Reply::default() }
-    }
-
+    /// Views come from pages that hold no secret any more. All else is masked here.
     pub fn deliver(
         &mut self,
-        output: Output,
-        notices: &[String],
+        said: Said,
+        secrets: &Secrets,
+        budget: usize,
         pictures_as_files: bool,
     ) -> Result<Reply> {
-        let mut reply = Reply::default();
-        let (body, kind) = match output {
-            Output::View(view) => {
-                reply.found_nothing = view.kind() == ViewKind::Find && view.matches().is_empty();
-                let kind = Some(view.kind()).filter(|kind| *kind != ViewKind::Unchanged);
-                (view.into_text(), kind)
+        let mut reply = Reply { error: said.failure.as_ref().map(Error::kind), ..Reply::default() };
+        let (mut parts, mut kind) = (Vec::new(), None);
+        let is_alone = said.outputs.len() == 1 && !reply.failed();
+        let last_picture = said.outputs.iter().rposition(|it| matches!(it, Output::Picture(_)));
+        for (index, output) in said.outputs.into_iter().enumerate() {
+            match output {
+                Output::View(view) => {
+                    reply.found_nothing =
+                        is_alone && view.kind() == ViewKind::Find && view.matches().is_empty();
+                    kind = Some(view.kind()).filter(|kind| *kind != ViewKind::Unchanged);
+                    parts.push(view.into_text());
+                }
+                Output::Text(text) => {
+                    parts.push(clip(&secrets.hide(&text), view_budget(budget), ""))
+                }
+                Output::Picture(png)
+                    if pictures_as_files || self.to_files || Some(index) != last_picture =>
+                {
+                    parts.push(self.write("png", &png)?.display().to_string());
+                }
+                Output::Picture(png) => reply.png = Some(png),
             }
-            Output::Text(text) => (clip(&text, self.view_budget(), ""), None),
-            Output::Picture(png) if pictures_as_files || self.to_files => {
-                (self.write("png", &png)?.display().to_string(), None)
-            }
-            Output::Picture(png) => {
-                reply.png = Some(png);
-                (String::new(), None)
-            }
-        };
-        let notices: Vec<String> = notices.iter().map(|notice| format!("! {notice}")).collect();
-        reply.text = match (notices.is_empty(), body.is_empty()) {
+        }
+        let failure = said.failure.iter().map(Error::explain);
+        let notices = said.notices.iter().map(|notice| format!("! {notice}"));
+        let head = secrets.hide(&failure.chain(notices).collect::<Vec<_>>().join("\n"));
+        let body = parts.join("\n\n");
+        let body = if is_alone { body } else { clip(&body, view_budget(budget), "") };
+        reply.text = match (head.is_empty(), body.is_empty()) {
             (true, _) => body,
-            (false, true) => clip(&notices.join("\n"), self.budget, ""),
-            (false, false) => clip(&notices.join("\n"), self.budget, &format!("\n{body}")),
+            (false, true) => clip(&head, budget, ""),
+            // The cause of a failure matters more than the view after it.
+            (false, false) if reply.failed() => clip(&format!("{head}\n{body}"), budget, ""),
+            (false, false) => clip(&head, budget, &format!("\n{body}")),
         };
+        if reply.failed() {
+            return Ok(reply);
+        }
         if self.to_files && (kind.is_some() || !fits(&reply.text, POINTER_BUDGET)) {
             let path =
                 self.write("txt", format!("{}\n", reply.text).as_bytes())?.display().to_string();

@@ -7,7 +7,7 @@ use axsnap_browser::ErrorKind as Browser;
 /// The result of a call into this crate.
 pub type Result<T> = std::result::Result<T, Error>;
 
-pub(crate) const STUCK: &str = "try again, or navigate, which replaces a page that is stuck";
+const STUCK: &str = "try again, or navigate, which replaces a page that is stuck";
 
 /// A failure, with a message that names the cause.
 #[derive(Clone, Debug)]

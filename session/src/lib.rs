@@ -15,11 +15,16 @@
 //! # }
 //! ```
 
+mod aim;
 mod cursors;
 mod delivery;
 mod error;
+mod export;
+mod mask;
 mod observers;
 mod options;
+mod scribe;
+mod secrets;
 mod session;
 mod shown;
 mod tabs;
@@ -32,9 +37,11 @@ pub use cursors::{Cursors, Query};
 pub use delivery::Reply;
 pub use error::{Error, ErrorKind, Result};
 pub use options::{CallOptions, Delivery, Options};
+#[doc(hidden)]
+pub use secrets::Secrets;
 pub use session::Session;
 pub use tool::Definition;
 #[doc(hidden)]
-pub use tool::{Kind, PREFIX, Parameter};
+pub use tool::{ALIASES, Kind, PREFIX, Parameter};
 #[doc(hidden)]
-pub use tools::TOOLS;
+pub use tools::{TOOLS, check_steps};

@@ -50,6 +50,12 @@ pub struct Options {
     pub allow_scheme: Vec<String>,
     /// Folders whose files may be uploaded.
     pub allow_upload: Vec<PathBuf>,
+    /// The folder for downloads. Without one they are refused.
+    pub allow_download: Option<PathBuf>,
+    /// Offers the tool `evaluate`.
+    pub allow_script: bool,
+    /// A dotenv file, whose values the agent enters as `secret:NAME` and is never shown.
+    pub secrets: Option<PathBuf>,
 }
 
 /// Where views go.
@@ -72,6 +78,10 @@ pub struct CallOptions {
     pub folder: Option<PathBuf>,
     /// Writes a picture to a file, and replies with its path.
     pub pictures_as_files: bool,
+    /// The most tokens in this reply, in place of the session's.
+    pub max_tokens: Option<u32>,
+    /// How this reply's pages are written, in place of the session's format.
+    pub format: Option<Format>,
 }
 
 impl Options {
@@ -86,6 +96,7 @@ impl Options {
         let options = self.allow_origin.iter().fold(options, BrowserOptions::allow_origin);
         let options = self.allow_scheme.iter().fold(options, BrowserOptions::allow_scheme);
         let options = self.allow_upload.iter().fold(options, BrowserOptions::allow_upload);
+        let options = self.allow_download.iter().fold(options, BrowserOptions::allow_download);
         self.viewport.iter().fold(options, |options, size| options.viewport(size.0, size.1))
     }
 
@@ -115,7 +126,7 @@ impl Options {
     }
 }
 
-fn check_budget(max_tokens: Option<u32>) -> Result<()> {
+pub(crate) fn check_budget(max_tokens: Option<u32>) -> Result<()> {
     match max_tokens {
         Some(..SMALLEST_BUDGET) => {
             Err(Error::invalid(format!("a reply needs at least {SMALLEST_BUDGET} tokens")))

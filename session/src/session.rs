@@ -5,15 +5,16 @@ use std::fmt;
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 
-use crate::delivery::{Courier, Reply};
+use crate::delivery::{Courier, Reply, Said, view_budget};
 use crate::error::{Error, ErrorKind, Result};
-use crate::options::{CallOptions, Options};
+use crate::options::{CallOptions, Options, check_budget};
 use crate::tool::{Catalog, Definition, Step};
 use crate::tools::TOOLS;
 use crate::visit::Visit;
 
 /// One browser and what has been shown of it. Calls take turns, in the order of their coming.
 pub struct Session {
+    options: Options,
     catalog: Catalog,
     state: Mutex<(Visit, Courier)>,
     closing: watch::Sender<bool>,
@@ -23,12 +24,11 @@ impl Session {
     /// Checks the options. The browser starts with the first call that needs it.
     pub fn new(options: Options) -> Result<Self> {
         options.validate()?;
-        let courier = Courier::new(&options);
-        let visit = Visit::new(&options, courier.view_budget());
         Ok(Self {
-            catalog: Catalog::new(TOOLS),
-            state: Mutex::new((visit, courier)),
+            catalog: Catalog::new(TOOLS, options.allow_script),
+            state: Mutex::new((Visit::new(&options)?, Courier::new(&options))),
             closing: watch::Sender::new(false),
+            options,
         })
     }
 
@@ -61,13 +61,21 @@ impl Session {
     }
 
     async fn answer(&self, step: Result<Step>, options: &CallOptions) -> Reply {
+        if let Err(error) = check_budget(options.max_tokens) {
+            return error.into();
+        }
+        let budget = options.max_tokens.map_or(self.options.budget(), |tokens| tokens as usize);
+        let format = options.format.or(self.options.format).unwrap_or_default();
         let (visit, courier) = &mut *self.state.lock().await;
-        visit.tabs.work_in(options.folder.clone());
-        let output = async { step?.answer(visit).await }.await;
-        let notices = visit.take_notices();
-        output
-            .and_then(|output| courier.deliver(output, &notices, options.pictures_as_files))
-            .unwrap_or_else(|error| courier.failure(&error, &notices))
+        visit.begin_call(options.folder.clone(), format, view_budget(budget));
+        let failure = match async { step?.answer(visit).await }.await {
+            Ok(Some(text)) => return Reply { text: visit.secrets.hide(&text), ..Reply::default() },
+            outcome => outcome.err(),
+        };
+        let outputs = std::mem::take(&mut visit.outputs);
+        let said = Said { failure, notices: visit.take_notices().await, outputs };
+        let reply = courier.deliver(said, &visit.secrets, budget, options.pictures_as_files);
+        reply.unwrap_or_else(Reply::from)
     }
 
     /// Whether no browser has been started, and no call is starting one.

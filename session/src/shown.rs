@@ -95,7 +95,6 @@ impl Shown {
     }
 
     /// A notice for each new message or dialog of a page that the agent will not be shown.
-    #[allow(dead_code, reason = "for the steps of a run")]
     pub fn new_messages(&mut self, page: Snapshot) -> Vec<String> {
         self.track(page);
         self.observer().new_messages()

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use axsnap_browser::{Browser, BrowserOptions, Tab};
+use axsnap_browser::{Browser, BrowserOptions, Entry, Tab};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -18,6 +18,8 @@ pub(crate) struct Tabs {
     open: Vec<Tab>,
     current: Option<String>,
     notices: Vec<String>,
+    /// The number of the journal's last entry that was looked at for notices.
+    told: u64,
     /// Where the relative paths of uploads start.
     folder: PathBuf,
 }
@@ -31,6 +33,7 @@ impl Tabs {
             open: Vec::new(),
             current: None,
             notices: Vec::new(),
+            told: 0,
             folder: PathBuf::new(),
         }
     }
@@ -44,6 +47,7 @@ impl Tabs {
         }
         if self.browser.is_none() {
             self.browser = Some(Browser::start(self.options.clone()).await?);
+            self.told = 0;
             self.refresh();
         }
         Ok(())
@@ -113,6 +117,24 @@ impl Tabs {
         Ok(loaded?)
     }
 
+    pub fn browser(&self) -> Option<&Browser> {
+        self.browser.as_ref()
+    }
+
+    /// The current tab, if there is one. It starts nothing.
+    pub fn current_if_any(&self) -> Option<&Tab> {
+        self.index().map(|index| &self.open[index])
+    }
+
+    /// The current tab's number, and how many are open.
+    pub fn place(&self) -> (usize, usize) {
+        (self.index().map_or(0, |index| index + 1), self.open.len())
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<&Tab> {
+        self.open.iter().find(|tab| tab.id() == id)
+    }
+
     pub fn has_started(&self) -> bool {
         self.browser.is_some()
     }
@@ -149,8 +171,8 @@ impl Tabs {
         popup
     }
 
-    /// Moves to a pop-up that has opened, and back from a tab that has closed.
-    pub async fn follow(&mut self) -> Result<()> {
+    /// Moves to a pop-up that has opened, and back from a tab that has closed. Says whether it did.
+    pub async fn follow(&mut self) -> Result<bool> {
         let before = self.current.clone();
         if let Some(popup) = self.refresh() {
             let home = self.current.replace(popup);
@@ -159,19 +181,19 @@ impl Tabs {
             // A pop-up that was blocked, or that closed at once, is no news.
             if self.current != home {
                 self.tell_move("a pop-up opened");
-                return Ok(shown?);
+                return Ok(shown.map(|()| true)?);
             }
         }
         if self.current != before {
             self.tell_move("the tab closed");
             self.current().await?.activate().await?;
         }
-        Ok(())
+        Ok(self.current != before)
     }
 
     fn tell_move(&mut self, cause: &str) {
-        let place = self.index().map_or(0, |index| index + 1);
-        self.notices.push(format!("{cause}; now in tab {place} of {}", self.open.len()));
+        let (number, open) = self.place();
+        self.notices.push(format!("{cause}; now in tab {number} of {open}"));
     }
 
     fn numbered(&self, number: usize) -> Result<&Tab> {
@@ -198,9 +220,7 @@ impl Tabs {
         self.start().await?;
         self.refresh();
         self.numbered(number)?.close().await?;
-        let before = self.current.clone();
-        self.follow().await?;
-        Ok(self.current != before)
+        self.follow().await
     }
 
     pub async fn list(&mut self) -> Result<String> {
@@ -219,6 +239,21 @@ impl Tabs {
             more => lines.push(format!("{more} more tabs")),
         }
         Ok(lines.join("\n"))
+    }
+
+    /// The browser's journal. The other tabs of an attached browser are its user's, and left out.
+    pub fn journal(&self) -> Vec<Entry> {
+        let mut entries = self.browser.as_ref().map(|it| it.journal(0)).unwrap_or_default();
+        let is_ours = |tab: &str| tab.is_empty() || Some(tab) == self.current.as_deref();
+        entries.retain(|entry| !self.attaches || is_ours(&entry.tab));
+        entries
+    }
+
+    /// The entries of the journal that are new since the last call.
+    pub fn take_journal(&mut self) -> Vec<Entry> {
+        let entries = self.browser.as_ref().map(|it| it.journal(self.told)).unwrap_or_default();
+        self.told = entries.last().map_or(self.told, |entry| entry.number);
+        entries
     }
 
     pub fn take_notices(&mut self) -> Vec<String> {

@@ -1,102 +1,205 @@
-//! What the tools work on: the tabs, what has been shown of them, and notices for the next reply.
+//! What the tools work on: the tabs, what has been shown of them, and what the next reply holds.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use axsnap::{Element, Purpose, Snapshot};
-use axsnap_browser::{ErrorKind::DialogOpen, Tab};
+use axsnap::settle::{message_notice, passed_messages};
+use axsnap::{Format, Snapshot};
+use axsnap_browser::{Browser, ErrorKind as Fault, Tab};
 use tokio::time::timeout;
 
 use crate::delivery::Output;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::export::{Deed, History, Input};
 use crate::options::Options;
+use crate::scribe::Scribe;
+use crate::secrets::{self, Secrets};
 use crate::shown::{Report, Shown};
 use crate::tabs::Tabs;
 
-/// An opener that is busy must not keep its pop-up from being shown.
-const OPENER_LIMIT: Duration = Duration::from_secs(5);
+/// For what a reply can do without, such as the changes in an opener that is busy.
+const EXTRAS_LIMIT: Duration = Duration::from_secs(5);
+const SMALLEST_VIEW: usize = 80;
+const MOST_MESSAGES: usize = 40;
 
 pub(crate) struct Visit {
     pub tabs: Tabs,
     pub shown: Shown,
+    pub secrets: Secrets,
+    pub history: History,
     pub notices: Vec<String>,
+    /// What this call has to say so far.
+    pub outputs: Vec<Output>,
     /// How long a call may take.
     pub limit: Duration,
+    /// Whether this call has looked at a page, which may since differ from what was shown.
+    pub has_looked: bool,
+    /// The latest page that was read.
+    pub latest: Option<Snapshot>,
+    /// Those of pages that were not shown. The ones that are gone at the next view are told.
+    messages: Vec<String>,
+    format: Format,
+    /// What the outputs of this call may take together.
+    budget: usize,
+}
+
+/// Gives up on work that outlasts the limit.
+pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout(limit, work).await.unwrap_or_else(|_| {
+        let message = format!("the page did not answer within {limit:?}");
+        Err(Error::new(ErrorKind::Browser(Fault::Timeout), message))
+    })
 }
 
 impl Visit {
-    pub fn new(options: &Options, view_budget: usize) -> Self {
-        Self {
+    pub fn new(options: &Options) -> Result<Self> {
+        let (format, budget) = (options.format.unwrap_or_default(), options.budget());
+        Ok(Self {
             tabs: Tabs::new(options.browser_options(), options.cdp.is_some()),
-            shown: Shown::new(options.format.unwrap_or_default(), view_budget),
+            shown: Shown::new(format, budget),
+            secrets: options.secrets.as_deref().map(Secrets::load).transpose()?.unwrap_or_default(),
+            history: History::default(),
             notices: Vec::new(),
+            outputs: Vec::new(),
             limit: options.call_limit(),
-        }
+            has_looked: false,
+            latest: None,
+            messages: Vec::new(),
+            format,
+            budget,
+        })
+    }
+
+    pub fn begin_call(&mut self, folder: Option<PathBuf>, format: Format, budget: usize) {
+        self.tabs.work_in(folder);
+        self.outputs.clear();
+        (self.format, self.budget, self.has_looked) = (format, budget, false);
+        self.share_budget(1);
+    }
+
+    /// Gives the next view its share of what is left, when so many are yet to come. Returns it.
+    pub fn share_budget(&mut self, views: usize) -> usize {
+        let used: usize = self.outputs.iter().map(|output| output.tokens() + 1).sum();
+        let share = (self.budget.saturating_sub(used) / views).max(SMALLEST_VIEW.min(self.budget));
+        self.shown.set_output(self.format, share);
+        share
     }
 
     pub async fn tab(&mut self) -> Result<&Tab> {
         self.tabs.current().await
     }
 
-    pub fn take_notices(&mut self) -> Vec<String> {
+    pub fn scribe(&self) -> Scribe {
+        let passwords = self.tabs.browser().map(Browser::passwords).unwrap_or_default();
+        Scribe::new(&self.secrets.mask, &passwords, self.latest.as_ref().map_or("", Snapshot::url))
+    }
+
+    /// Text that has just been entered, as an export may hold it.
+    pub fn input(&mut self, text: &str) -> Input {
+        let passwords = self.tabs.browser().map(Browser::passwords).unwrap_or_default();
+        let is_password = secrets::name_in(text).is_none()
+            && self.secrets.hide(text) == text
+            && passwords.iter().any(|password| password == text);
+        Input(if is_password { self.history.password_name(text) } else { self.secrets.hide(text) })
+    }
+
+    pub async fn take_notices(&mut self) -> Vec<String> {
         let mut notices = self.tabs.take_notices();
+        let entries = self.tabs.take_journal();
+        if let Some(tab) = self.tabs.current_if_any().filter(|_| !entries.is_empty()) {
+            let scribe = self.scribe();
+            let trouble = timeout(EXTRAS_LIMIT, scribe.trouble(&entries, tab)).await;
+            notices.extend(trouble.unwrap_or_default());
+        }
         notices.append(&mut self.notices);
         notices
     }
 
     /// Tells what an action did.
-    pub async fn report(&mut self, report: Report) -> Result<Output> {
-        match self.follow_and_read().await {
-            Err(error) if error.is(DialogOpen) => Ok(Output::Text(error.explain())),
+    pub async fn report(&mut self, report: Report) -> Result<()> {
+        self.share_budget(1);
+        let output = match within(self.limit, self.page_to_show()).await {
+            Err(error) if error.is(Fault::DialogOpen) => Output::Text(error.explain()),
             page => {
                 let page = page.context("the action was made, but the page cannot be read")?;
-                self.shown.report(page, report, &mut self.notices).map(Output::View)
+                Output::View(self.shown.report(page, report, &mut self.notices)?)
+            }
+        };
+        // After other answers, that nothing else has changed goes without saying.
+        if self.outputs.is_empty() || !output.is_unchanged() {
+            self.outputs.push(output);
+        }
+        Ok(())
+    }
+
+    /// Shows what has changed beside a failure, if the page can still be read.
+    pub async fn report_after(&mut self, failure: &Error) {
+        let is_silent = [Fault::Timeout, Fault::Gone, Fault::DialogOpen].map(ErrorKind::Browser);
+        if self.has_looked && !is_silent.contains(&failure.kind()) {
+            within(self.limit / 2, self.report(Report::default())).await.ok();
+            self.outputs.retain(|output| !output.is_unchanged());
+        }
+    }
+
+    /// Passes a page that is not shown, and keeps its messages.
+    pub async fn pass_by(&mut self) -> Result<()> {
+        match within(self.limit, self.follow_and_read()).await {
+            Err(error) if error.is(Fault::DialogOpen) => {}
+            page => {
+                self.messages.extend(self.shown.new_messages(page?));
+                self.collect_messages().await?;
             }
         }
+        Ok(())
+    }
+
+    async fn collect_messages(&mut self) -> Result<()> {
+        let messages = self.tab().await?.take_messages().await;
+        self.messages.extend(messages.iter().map(|message| self.secrets.hide(message)));
+        self.messages.drain(..self.messages.len().saturating_sub(MOST_MESSAGES));
+        Ok(())
+    }
+
+    /// Reads the page for a view of it, and tells of the messages that it no longer shows.
+    pub async fn page_to_show(&mut self) -> Result<Snapshot> {
+        let page = self.follow_and_read().await?;
+        self.collect_messages().await?;
+        let passed = passed_messages(std::mem::take(&mut self.messages), &page);
+        self.notices.extend(passed.iter().map(|message| message_notice(message)));
+        Ok(page)
     }
 
     /// Moves to a pop-up that has opened or back from one that has closed, and reads the page.
     pub async fn follow_and_read(&mut self) -> Result<Snapshot> {
-        self.tabs.follow().await?;
+        if self.tabs.follow().await? {
+            self.history.add(Deed::unspoken().moves_to_tab(self.tabs.place()));
+        }
         if let Some(opener) = self.tabs.opener().filter(|tab| self.shown.is_at(tab.id()))
-            && let Ok(Ok(page)) = timeout(OPENER_LIMIT, opener.snapshot()).await
+            && let Ok(Ok(page)) = timeout(EXTRAS_LIMIT, opener.snapshot()).await
         {
+            let page = self.masked(page);
             self.notices.extend(self.shown.opener_changes(page));
         }
         self.read().await
     }
 
     /// Every read of the current tab comes through here.
-    async fn read(&mut self) -> Result<Snapshot> {
+    pub async fn read(&mut self) -> Result<Snapshot> {
         let tab = self.tab().await?;
         let (id, page) = (tab.id().to_owned(), tab.snapshot().await?);
         self.shown.turn_to(id, self.tabs.ids());
-        Ok(page)
+        self.has_looked = true;
+        Ok(self.latest.insert(self.masked(page)).clone())
     }
 
-    /// Reads the page again, so that a ref whose element is gone or reused fails as stale.
+    fn masked(&self, page: Snapshot) -> Snapshot {
+        let mask = &self.secrets.mask;
+        if mask.is_empty() { page } else { page.masked(|text| mask.apply(text)) }
+    }
+
+    /// The page as it is now, with the refs that its elements had before.
     pub async fn tracked(&mut self) -> Result<Snapshot> {
         let page = self.read().await?;
         Ok(self.shown.track(page))
-    }
-
-    pub async fn element(&mut self, reference: &str) -> Result<Element> {
-        let page = self.read().await?;
-        self.shown.locate(page, reference, Purpose::Any)
-    }
-
-    pub async fn optional_element(&mut self, reference: Option<&str>) -> Result<Option<Element>> {
-        match reference {
-            Some(reference) => self.element(reference).await.map(Some),
-            None => Ok(None),
-        }
-    }
-
-    /// Scrolls to an element. That can recycle a row, so the ref is resolved again afterwards.
-    pub async fn element_in_view(&mut self, reference: &str) -> Result<Element> {
-        let element = self.element(reference).await?;
-        match self.tab().await?.approach(&element).await? {
-            true => self.element(reference).await,
-            false => Ok(element),
-        }
     }
 }

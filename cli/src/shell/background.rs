@@ -36,9 +36,10 @@ pub fn serve(address: &Address, idle: Duration) -> Result<()> {
             let refusal = match serde_json::from_str(&line) {
                 Ok(Message::Close) => break Some(stream),
                 Ok(Message::Call { settings, invocation }) => {
+                    let options = settings.call_options();
                     match session(&mut running, *settings) {
                         Ok(session) => {
-                            calls.spawn(answer(stream, session, invocation));
+                            calls.spawn(answer(stream, session, invocation, options));
                             continue;
                         }
                         Err(error) => format!("{error:#}"),
@@ -74,16 +75,16 @@ fn session(
     running: &mut Option<(Settings, Arc<Session>)>,
     settings: Settings,
 ) -> Result<Arc<Session>> {
-    let gives_options = settings != Settings::default();
+    let gives_options = settings.lasting() != Settings::default();
     // The count is above one while a call holds the session, even before that call has begun.
     running.take_if(|(_, session)| {
-        gives_options && Arc::strong_count(session) == 1 && session.is_unused()
+        settings != Settings::default() && Arc::strong_count(session) == 1 && session.is_unused()
     });
     let (first, session) = match running {
         Some(running) => running,
         None => running.insert((settings.clone(), Arc::new(Session::new(settings.options())?))),
     };
-    if gives_options && settings != *first {
+    if gives_options && settings.lasting() != first.lasting() {
         bail!(
             "this browser was started with other options; leave them out, close it first, or use another --name"
         );
@@ -91,8 +92,12 @@ fn session(
     Ok(Arc::clone(session))
 }
 
-async fn answer(mut stream: BufReader<Stream>, session: Arc<Session>, invocation: Invocation) {
-    let mut options = CallOptions::default();
+async fn answer(
+    mut stream: BufReader<Stream>,
+    session: Arc<Session>,
+    invocation: Invocation,
+    mut options: CallOptions,
+) {
     (options.folder, options.pictures_as_files) = (Some(invocation.shell_folder), true);
     let reply = tokio::select! {
         reply = session.call_with(&invocation.tool, invocation.arguments, &options) => reply.into(),

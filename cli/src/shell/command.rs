@@ -1,11 +1,13 @@
 //! The tool table as subcommands: required arguments by position, the others as options.
 
-use axsnap_session::{Definition, Kind, Parameter, TOOLS};
+use axsnap_session::{ALIASES, Definition, Kind, Parameter, TOOLS};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand, value_parser};
 use serde_json::{Map, Value, json};
 
 pub const SERVE: &str = "background-process";
+/// The id of the words that are not options.
+const WORDS: &str = "words";
 const CLOSE: &str = "close";
 
 #[derive(Clone, Debug)]
@@ -17,13 +19,14 @@ pub enum Verb {
 
 impl Subcommand for Verb {
     fn augment_subcommands(command: Command) -> Command {
-        let subcommand = |tool: &Definition| {
-            Command::new(tool.name())
-                .about(tool.description())
-                .args(tool.parameters().iter().map(argument))
-        };
+        let aliases = ALIASES.iter().filter_map(|alias| {
+            let tool = named(alias.tool)?;
+            let about = format!("{} with the {} {}", alias.tool, alias.parameter, alias.name);
+            Some(subcommand(alias.name, tool, alias.parameter).about(about))
+        });
         command
-            .subcommands(TOOLS.iter().map(subcommand))
+            .subcommands(TOOLS.iter().map(|tool| subcommand(tool.name(), tool, "")))
+            .subcommands(aliases)
             .subcommand(
                 Command::new(CLOSE).about("Close the browser and end its background process"),
             )
@@ -35,7 +38,9 @@ impl Subcommand for Verb {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        [CLOSE, SERVE].contains(&name) || named(name).is_some()
+        [CLOSE, SERVE].contains(&name)
+            || named(name).is_some()
+            || ALIASES.iter().any(|alias| alias.name == name)
     }
 }
 
@@ -46,12 +51,20 @@ impl FromArgMatches for Verb {
             (CLOSE, _) => Ok(Self::Close),
             (SERVE, _) => Ok(Self::Serve),
             (name, matches) => {
-                let tool = named(name).ok_or_else(missing)?;
+                let alias = ALIASES.iter().find(|alias| alias.name == name);
+                let tool = named(alias.map_or(name, |alias| alias.tool)).ok_or_else(missing)?;
+                let preset = alias.map(|alias| (alias.parameter.to_owned(), alias.name.into()));
                 let given = |it: &Parameter| Some((it.name().to_owned(), value(it, matches)?));
-                Ok(Self::Tool {
-                    name: tool.name(),
-                    arguments: tool.parameters().iter().filter_map(given).collect(),
-                })
+                let options = tool.parameters().iter().filter(|it| !it.required);
+                let mut arguments = options.filter_map(given).chain(preset).collect();
+                let required =
+                    tool.parameters().iter().filter(|it| it.required).map(Parameter::name);
+                let words =
+                    required.chain([WORDS]).filter_map(|id| matches.try_get_many(id).ok()?);
+                let words: Vec<String> = words.flatten().cloned().collect();
+                tool.place(&words, &mut arguments)
+                    .map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))?;
+                Ok(Self::Tool { name: tool.name(), arguments })
             }
         }
     }
@@ -66,33 +79,42 @@ fn named(name: &str) -> Option<&'static Definition> {
     TOOLS.iter().find(|tool| tool.name() == name)
 }
 
-fn argument(parameter: &Parameter) -> Arg {
-    let argument = Arg::new(parameter.name()).help(parameter.help());
-    let argument = match parameter.required {
-        true => argument.required(true),
-        false => argument.long(parameter.name()),
-    };
-    match parameter.kind {
-        Kind::Text => argument,
-        Kind::Boolean if parameter.required => argument.value_parser(value_parser!(bool)),
-        Kind::Boolean => argument.action(ArgAction::SetTrue),
-        Kind::Integer => argument.value_parser(value_parser!(u32)),
-        Kind::Choice(choices) => argument.value_parser(choices.to_vec()),
-        Kind::Fields => argument.value_name("ref=value").num_args(1..).value_parser(field),
+/// The command for a tool, without the parameter that its name already gives.
+fn subcommand(name: &'static str, tool: &Definition, preset: &str) -> Command {
+    let parameters = || tool.parameters().iter().filter(|it| it.name() != preset);
+    let command = Command::new(name).about(tool.description()).args(parameters().map(argument));
+    match parameters().any(|it| matches!(it.kind, Kind::Fields | Kind::Steps)) {
+        true => command,
+        false => command.arg(Arg::new(WORDS).num_args(0..).hide(true)),
     }
 }
 
-fn field(text: &str) -> Result<Value, &'static str> {
-    let (reference, value) = text.split_once('=').ok_or("write a field as e5=value")?;
-    Ok(json!({ "ref": reference, "value": value }))
+fn argument(parameter: &Parameter) -> Arg {
+    let argument = Arg::new(parameter.name()).help(parameter.help());
+    if parameter.required {
+        let argument = argument.required(true);
+        return match parameter.kind {
+            Kind::Boolean => argument.value_parser(["true", "false"]),
+            Kind::Fields => argument.value_name("ref=value").num_args(1..),
+            Kind::Steps => argument.num_args(1..).help("Each is a command's words. With -, a step is read from each line of standard input"),
+            _ => argument,
+        };
+    }
+    let argument = argument.long(parameter.name());
+    match parameter.kind {
+        Kind::Boolean => argument.action(ArgAction::SetTrue),
+        Kind::Integer => argument.value_parser(value_parser!(u32)),
+        Kind::Choice(choices) => argument.value_parser(choices.to_vec()),
+        Kind::Text | Kind::Fields | Kind::Steps => argument,
+    }
 }
 
+/// The value of an option.
 fn value(parameter: &Parameter, matches: &ArgMatches) -> Option<Value> {
     let name = parameter.name();
     Some(match parameter.kind {
-        Kind::Text | Kind::Choice(_) => json!(matches.get_one::<String>(name)?),
-        Kind::Boolean => json!(matches.get_one::<bool>(name)?),
-        Kind::Integer => json!(matches.get_one::<u32>(name)?),
-        Kind::Fields => matches.get_many::<Value>(name)?.cloned().collect(),
+        Kind::Boolean => json!(matches.try_get_one::<bool>(name).ok()??),
+        Kind::Integer => json!(matches.try_get_one::<u32>(name).ok()??),
+        _ => json!(matches.try_get_one::<String>(name).ok()??),
     })
 }

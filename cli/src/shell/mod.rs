@@ -9,14 +9,17 @@ mod socket;
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
+use serde_json::json;
 
 use crate::settings::Settings;
+use crate::source::read_bytes;
 use crate::{NOTHING_FOUND, print};
 use command::{SERVE, Verb};
 use message::{Invocation, Message, Reply};
@@ -24,6 +27,7 @@ use socket::Address;
 
 const START_LIMIT: Duration = Duration::from_secs(30);
 const START_POLL: Duration = Duration::from_millis(3);
+const LONGEST_STEPS: usize = 1 << 20;
 const LONGEST_NAME: usize = 32;
 
 /// Drive a browser that stays open between commands
@@ -31,8 +35,8 @@ const LONGEST_NAME: usize = 32;
 #[command(after_help = "\
 Examples:
   axsnap browser navigate https://example.com/login
-  axsnap browser fill e3=ann e4=secret --submit
-  axsnap browser click e7 --find \"order total\"
+  axsnap browser fill Username=ann Password=plum-42 --submit
+  axsnap browser run \"click Orders\" \"click 'View in INV-0058'\" --find \"order total\"
   axsnap browser close")]
 pub struct BrowserCommand {
     #[command(subcommand)]
@@ -80,16 +84,24 @@ fn perform(program: &[OsString], arguments: &BrowserCommand) -> Result<Reply> {
         },
         Verb::Tool { name, arguments: given } => {
             let shell_folder = env::current_dir().context("cannot read the working folder")?;
-            let invocation = Invocation {
-                tool: (*name).to_owned(),
-                arguments: given.clone().into(),
-                shell_folder,
-            };
+            let mut given = given.clone();
+            if let Some(steps) = given.get_mut("steps").filter(|steps| **steps == json!(["-"])) {
+                *steps = json!([steps_from_input()?]);
+            }
+            let invocation =
+                Invocation { tool: (*name).to_owned(), arguments: given.into(), shell_folder };
             let settings = Box::new(arguments.settings.clone().anchored()?);
             let stream = connect_or_start(&address, program, arguments)?;
             exchange(stream, &Message::Call { settings, invocation })
         }
     }
+}
+
+fn steps_from_input() -> Result<String> {
+    let bytes = read_bytes(Path::new("-"), LONGEST_STEPS)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_malformed, "the steps are not UTF-8 text");
+    Ok(text.into_owned())
 }
 
 fn exchange(mut stream: impl Read + Write, message: &Message) -> Result<Reply> {

@@ -1,23 +1,21 @@
 // `axsnap mcp` through the official TypeScript client. $AXSNAP is the command.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
-import { connect, OFFLINE, refAfter, serve } from "./support.mjs";
+import { AXSNAP, connect, countTokens, OFFLINE, refAfter, serve } from "./support.mjs";
 
 const site = await serve();
-const { client, call } = await connect(process.env.AXSNAP, ["mcp", OFFLINE]);
+const { client, call } = await connect(AXSNAP, ["mcp", OFFLINE]);
 after(() => client.close());
 
 function assertTokens(t, texts, most) {
-  const count = (input) => Number(execFileSync(process.env.AXSNAP, ["count"], { input }));
-  const tokens = texts.map(count).reduce((sum, next) => sum + next);
+  const tokens = texts.map(countTokens).reduce((sum, next) => sum + next);
   t.diagnostic(`${tokens} tokens`);
   assert.ok(tokens <= most, `${tokens} tokens in:\n${texts.join("\n")}`);
 }
 
 test("the list of tools is valid and small", async (t) => {
   const { tools } = await client.listTools();
-  assert.equal(tools.length, 12);
+  assert.equal(tools.length, 16);
   assertTokens(t, [JSON.stringify({ tools })], 1200);
 });
 

@@ -1,9 +1,15 @@
 // The official MCP client in front of a server, and a small site for it to visit.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
+/** The command under test. */
+export const AXSNAP = resolve(process.env.AXSNAP ?? "target/debug/axsnap");
 export const OFFLINE =
   "--browser-arg=--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 
@@ -27,8 +33,15 @@ const PAGES = {
   ),
 };
 
-export async function serve() {
-  const server = createServer(async (request, response) => {
+/** Serves on a loopback port until the tests end, and returns its origin. */
+export async function listen(handler) {
+  const server = createServer(handler).on("connection", (socket) => socket.unref());
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+export function serve() {
+  return listen(async (request, response) => {
     const form = new URLSearchParams((await request.toArray()).join(""));
     const known = form.get("email") === "ann@shop.test" && form.get("password") === "FAKE-secret";
     const account = frame(
@@ -38,8 +51,6 @@ export async function serve() {
     response.setHeader("Content-Type", "text/html; charset=utf-8");
     response.end(PAGES[request.url] ?? account);
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return `http://127.0.0.1:${server.address().port}`;
 }
 
 export async function connect(command, args, cwd) {
@@ -55,6 +66,15 @@ export async function connect(command, args, cwd) {
     return content[0].text;
   };
   return { client, call, pid: transport.pid };
+}
+
+export const countTokens = (input) => Number(execFileSync(AXSNAP, ["count"], { input }));
+
+/** A folder that goes at the end of the test. */
+export function scratchFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "axsnap-test-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
 }
 
 /** The first ref after this text in a view. */

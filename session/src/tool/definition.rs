@@ -1,15 +1,13 @@
-//! A tool's definition, and a call of it whose arguments have been checked.
+//! A tool's definition, and the checking of a call's arguments against it.
 
-use std::pin::Pin;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use tokio::time::timeout;
 
 use super::parameter::{Kind, Parameter};
-use crate::delivery::Output;
-use crate::error::{Error, ErrorKind, Result, STUCK};
-use crate::shown::Report;
+use super::step::{Handler, Outcome, Step, Work};
+use super::words;
+use crate::error::{Error, ErrorKind, Result};
 use crate::visit::Visit;
 
 /// What MCP puts before a tool's name.
@@ -22,6 +20,7 @@ pub(crate) trait Tool: Arguments + Send + Sync + 'static {
     const NAME: &str;
     const ABOUT: &str;
     const READS_ONLY: bool = false;
+    const OFFER: Offer = Offer::Always;
 
     /// What this call may take beyond the time-out.
     fn allowance(&self) -> Duration {
@@ -36,24 +35,14 @@ pub(crate) trait Tool: Arguments + Send + Sync + 'static {
     fn run(&self, visit: &mut Visit) -> impl Future<Output = Result<Outcome>> + Send;
 }
 
-/// How a tool ended.
-pub(crate) enum Outcome {
-    /// It has something of its own to say.
-    Answer(Output),
-    /// It acted, and the page tells the rest.
-    Acted(Report),
-}
-
-impl Outcome {
-    /// An action whose reply is what changed, or the matches of `find`.
-    pub fn acted(find: &Option<String>) -> Self {
-        Self::Acted(Report { afresh: false, find: find.clone() })
-    }
-
-    /// An action whose reply is the page, or the matches of `find`.
-    pub fn arrived(find: &Option<String>) -> Self {
-        Self::Acted(Report { afresh: true, find: find.clone() })
-    }
+/// When a model is told of a tool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Offer {
+    Always,
+    /// Only if scripts are allowed. Otherwise it is refused too.
+    WithScripts,
+    /// It is for the user, who calls it by name.
+    Never,
 }
 
 /// A type that an argument can have.
@@ -106,6 +95,7 @@ pub struct Definition {
     description: &'static str,
     parameters: &'static [Parameter],
     reads_only: bool,
+    offer: Offer,
     read: fn(&Value, &Catalog) -> Result<Box<dyn Handler>>,
 }
 
@@ -116,6 +106,7 @@ impl Definition {
             description: T::ABOUT,
             parameters: T::PARAMETERS,
             reads_only: T::READS_ONLY,
+            offer: T::OFFER,
             read: |given, catalog| Ok(Box::new(T::read(given, catalog)?)),
         }
     }
@@ -155,6 +146,12 @@ impl Definition {
         self.parameters
     }
 
+    /// Adds the words of a shell command that are not options to its arguments.
+    #[doc(hidden)]
+    pub fn place(&self, words: &[String], given: &mut Map<String, Value>) -> Result<()> {
+        words::place(self.parameters, words, given)
+    }
+
     fn misuse(&self, fault: &str) -> Error {
         let name = |it: &Parameter| [it.name(), if it.required { "" } else { "?" }].concat();
         let names: Vec<_> = self.parameters.iter().map(name).collect();
@@ -165,20 +162,25 @@ impl Definition {
 /// The tools of one session.
 pub(crate) struct Catalog {
     tools: &'static [Definition],
+    allows_scripts: bool,
 }
 
 impl Catalog {
-    pub fn new(tools: &'static [Definition]) -> Self {
-        Self { tools }
+    pub fn new(tools: &'static [Definition], allows_scripts: bool) -> Self {
+        Self { tools, allows_scripts }
     }
 
     pub fn listed(&self) -> impl Iterator<Item = &'static Definition> {
-        self.tools.iter()
+        let allows_scripts = self.allows_scripts;
+        self.tools.iter().filter(move |tool| match tool.offer {
+            Offer::WithScripts => allows_scripts,
+            offer => offer == Offer::Always,
+        })
     }
 
-    fn named(&self, name: &str) -> Result<&'static Definition> {
+    pub fn named(&self, name: &str) -> Result<&'static Definition> {
         let bare = name.strip_prefix(PREFIX).unwrap_or(name);
-        self.listed().find(|tool| tool.name == bare).ok_or_else(|| {
+        self.tools.iter().find(|tool| tool.name == bare).ok_or_else(|| {
             let names: Vec<_> = self.listed().map(Definition::name).collect();
             Error::invalid(format!("there is no tool {name:?}; there are {}", names.join(", ")))
         })
@@ -186,6 +188,11 @@ impl Catalog {
 
     pub fn step(&self, name: &str, given: Value) -> Result<Step> {
         let tool = self.named(name)?;
+        if tool.offer == Offer::WithScripts && !self.allows_scripts {
+            let message =
+                format!("{} is refused; the user can allow it with --allow-script", tool.name);
+            return Err(Error::new(ErrorKind::Forbidden, message));
+        }
         if !given.is_object() && !given.is_null() {
             return Err(tool.misuse("as an object"));
         }
@@ -198,17 +205,8 @@ impl Catalog {
         if let Some(missing) = tool.parameters.iter().find(is_missing) {
             return Err(tool.misuse(&format!("but {} is missing", missing.name())));
         }
-        Ok(Step { handler: (tool.read)(&given, self)? })
+        Ok(Step::new((tool.read)(&given, self)?, tool.reads_only))
     }
-}
-
-type Work<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
-
-/// A [`Tool`] of any type.
-trait Handler: Send + Sync {
-    fn allowance(&self) -> Duration;
-    fn prepare<'a>(&'a self, visit: &'a mut Visit) -> Work<'a, ()>;
-    fn run<'a>(&'a self, visit: &'a mut Visit) -> Work<'a, Outcome>;
 }
 
 impl<T: Tool> Handler for T {
@@ -222,28 +220,5 @@ impl<T: Tool> Handler for T {
 
     fn run<'a>(&'a self, visit: &'a mut Visit) -> Work<'a, Outcome> {
         Box::pin(Tool::run(self, visit))
-    }
-}
-
-/// A call whose arguments have been checked.
-pub(crate) struct Step {
-    handler: Box<dyn Handler>,
-}
-
-impl Step {
-    /// Runs the tool, and says what came of it.
-    pub async fn answer(&self, visit: &mut Visit) -> Result<Output> {
-        self.handler.prepare(visit).await?;
-        let limit = visit.limit.saturating_add(self.handler.allowance());
-        let work = async {
-            match self.handler.run(visit).await? {
-                Outcome::Answer(output) => Ok(output),
-                Outcome::Acted(report) => visit.report(report).await,
-            }
-        };
-        timeout(limit, work).await.unwrap_or_else(|_| {
-            let message = format!("the page did not answer within {limit:?}; {STUCK}");
-            Err(Error::new(ErrorKind::Timeout, message))
-        })
     }
 }

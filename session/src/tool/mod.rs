@@ -3,8 +3,13 @@
 mod arguments;
 mod definition;
 mod parameter;
+mod step;
+mod steps;
+mod words;
 
 pub(crate) use arguments::{Answer, Field, choice};
-pub(crate) use definition::{Argument, Arguments, Catalog, Outcome, Step, Tool, arguments};
+pub(crate) use definition::{Argument, Arguments, Catalog, Offer, Tool, arguments};
 pub use definition::{Definition, PREFIX};
 pub use parameter::{Kind, Parameter};
+pub(crate) use step::{Outcome, Step};
+pub use words::ALIASES;

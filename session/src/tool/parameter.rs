@@ -26,6 +26,8 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// A list of refs with values.
     Fields,
+    /// A list of steps, each a shell command's words.
+    Steps,
 }
 
 impl Parameter {
@@ -46,6 +48,7 @@ impl Parameter {
             Kind::Boolean => json!({ "type": "boolean" }),
             Kind::Integer => json!({ "type": "integer" }),
             Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
+            Kind::Steps => json!({ "type": "array", "items": text }),
             Kind::Fields => json!({ "type": "array", "items": {
                 "type": "object", "properties": { "ref": text, "value": text }, "required": ["ref", "value"],
             } }),

@@ -1,6 +1,9 @@
 //! `drag`: drags one element onto another.
 
+use axsnap::Purpose;
+
 use crate::error::Result;
+use crate::export::Deed;
 use crate::tool::{Outcome, Tool, arguments};
 use crate::visit::Visit;
 
@@ -17,11 +20,15 @@ impl Tool for Drag {
     const ABOUT: &str = "Drag one ref to another";
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
-        visit.element_in_view(&self.to).await?;
-        let source = visit.element_in_view(&self.r#ref).await?;
+        let to = visit.aim_in_view(&self.to, Purpose::Any).await?.name;
+        let source = visit.aim_in_view(&self.r#ref, Purpose::Any).await?;
         // Scrolling to the source can recycle the destination's row.
-        let destination = visit.element(&self.to).await?;
-        visit.tab().await?.drag(&source, &destination).await?;
+        let destination = visit.element(&self.to, Purpose::Any).await?;
+        visit.tab().await?.drag(&source.element, &destination).await?;
+
+        let deed = Deed::new(Self::NAME).word(source.name.target()).word(to.target());
+        let code = format!("{}.dragTo({}, {{ steps: 10 }})", source.name.locator(), to.locator());
+        visit.history.add(deed.code(code));
         Ok(Outcome::acted(&self.find))
     }
 }

@@ -15,12 +15,11 @@ arguments! {
 
 impl Tool for Find {
     const NAME: &str = "find";
-    const ABOUT: &str =
-        "Search the page by keywords. Gives the best passages, rows and controls with refs";
+    const ABOUT: &str = "Search by keywords for passages, rows and controls";
     const READS_ONLY: bool = true;
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
-        let page = visit.follow_and_read().await?;
+        let page = visit.page_to_show().await?;
         let view = visit.shown.find(page, self.query.clone(), self.regex, self.role.clone())?;
         Ok(Outcome::Answer(Output::View(view)))
     }

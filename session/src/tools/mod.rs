@@ -3,25 +3,34 @@
 mod click;
 mod dialog;
 mod drag;
+mod evaluate;
+mod export;
 mod fill;
 mod find;
+mod log;
 mod navigate;
 mod press;
+mod resize;
+mod run;
 mod screenshot;
 mod scroll;
 mod snapshot;
 mod tabs;
+mod typing;
 mod wait;
 
-use crate::tool::Definition;
+use crate::error::Result;
+use crate::tool::{Catalog, Definition};
 
 /// Every tool, in the order that a model is told of them.
 pub const TOOLS: &[Definition] = &[
+    Definition::of::<run::Run>(),
     Definition::of::<navigate::Navigate>(),
     Definition::of::<snapshot::Snapshot>(),
     Definition::of::<find::Find>(),
     Definition::of::<click::Click>(),
     Definition::of::<fill::Fill>(),
+    Definition::of::<typing::Type>(),
     Definition::of::<press::Press>(),
     Definition::of::<drag::Drag>(),
     Definition::of::<scroll::Scroll>(),
@@ -29,4 +38,13 @@ pub const TOOLS: &[Definition] = &[
     Definition::of::<tabs::Tabs>(),
     Definition::of::<dialog::Dialog>(),
     Definition::of::<screenshot::Screenshot>(),
+    Definition::of::<resize::Resize>(),
+    Definition::of::<log::Log>(),
+    Definition::of::<evaluate::Evaluate>(),
+    Definition::of::<export::Export>(),
 ];
+
+/// Parses the steps of a run, one on each line, and runs none.
+pub fn check_steps(steps: &str) -> Result<()> {
+    Catalog::new(TOOLS, true).step("run", serde_json::json!({ "steps": [steps] })).map(drop)
+}

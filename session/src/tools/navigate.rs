@@ -3,6 +3,7 @@
 use axsnap_browser::History;
 
 use crate::error::Result;
+use crate::export::{Deed, literal};
 use crate::tool::{Outcome, Tool, arguments};
 use crate::visit::Visit;
 
@@ -10,14 +11,13 @@ arguments! {
     struct Navigate {
         /// URL, or back, forward, reload
         url: String,
-        /// On any action: reply with only the matches for these keywords, or for a /regex/ in page order
         find: Option<String>,
     }
 }
 
 impl Tool for Navigate {
     const NAME: &str = "navigate";
-    const ABOUT: &str = "Open a page. Replies with its text, or its outline if long. (e5) is the ref e5. Every action replies with what changed (+ - ~), so needs no snapshot after it";
+    const ABOUT: &str = "Open a page and read it. (e5) is ref e5. Actions reply with what changed (+ - ~): take no snapshot after them";
 
     async fn prepare(&self, visit: &mut Visit) -> Result<()> {
         if self.history_step().is_none() {
@@ -28,10 +28,14 @@ impl Tool for Navigate {
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
         let tab = visit.tab().await?;
-        match self.history_step() {
-            Some(step) => tab.go(step).await?,
-            None => tab.navigate(&with_scheme(&self.url)).await?,
-        }
+        let url = with_scheme(&self.url);
+        let code = match self.history_step() {
+            Some(History::Back) => tab.go(History::Back).await.map(|()| "goBack()".to_owned()),
+            Some(History::Forward) => tab.go(History::Forward).await.map(|()| "goForward()".into()),
+            Some(step) => tab.go(step).await.map(|()| "reload()".to_owned()),
+            None => tab.navigate(&url).await.map(|()| format!("goto({})", literal(&url))),
+        }?;
+        visit.history.add(Deed::new(Self::NAME).word(url).code(format!("page.{code}")));
         Ok(Outcome::arrived(&self.find))
     }
 }

@@ -1,5 +1,7 @@
 //! `screenshot`: takes a picture.
 
+use axsnap::Purpose;
+
 use crate::delivery::Output;
 use crate::error::Result;
 use crate::tool::{Outcome, Tool, arguments};
@@ -13,11 +15,14 @@ arguments! {
 
 impl Tool for Screenshot {
     const NAME: &str = "screenshot";
-    const ABOUT: &str = "Take a picture of the viewport or a ref";
+    const ABOUT: &str = "Picture of the viewport or a ref";
     const READS_ONLY: bool = true;
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
-        let element = visit.optional_element(self.r#ref.as_deref()).await?;
+        let element = match &self.r#ref {
+            Some(target) => Some(visit.element(target, Purpose::Read).await?),
+            None => None,
+        };
         let png = visit.tab().await?.screenshot(element.as_ref()).await?;
         Ok(Outcome::Answer(Output::Picture(png)))
     }

@@ -27,15 +27,20 @@ arguments! {
 
 impl Tool for Snapshot {
     const NAME: &str = "snapshot";
-    const ABOUT: &str = "Read the page, or the section or element at a ref";
+    const ABOUT: &str = "Read the page or a ref";
     const READS_ONLY: bool = true;
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
         if let Some(cursor) = &self.cursor {
             return Ok(Outcome::Answer(Output::View(visit.shown.resume(cursor)?)));
         }
-        let page = visit.follow_and_read().await?;
-        let view = match (self.r#ref.clone(), self.view, self.urls) {
+        let mut page = visit.page_to_show().await?;
+        let mut reference = None;
+        if let Some(target) = &self.r#ref {
+            let found = visit.section(target).await?;
+            (page, reference) = (found.0, Some(found.1));
+        }
+        let view = match (reference, self.view, self.urls) {
             (None, None, false) => visit.shown.whole(page),
             (at, view, urls) => visit.shown.part(page, at, view.unwrap_or(ViewName::Full), urls),
         };

@@ -3,6 +3,7 @@
 use super::navigate::with_scheme;
 use crate::delivery::Output;
 use crate::error::{Error, Result};
+use crate::export::{Deed, literal};
 use crate::tool::{Outcome, Tool, arguments};
 use crate::visit::Visit;
 
@@ -17,7 +18,7 @@ arguments! {
 
 impl Tool for Tabs {
     const NAME: &str = "tabs";
-    const ABOUT: &str = "List tabs, select or close one by number, or open a URL in a new one";
+    const ABOUT: &str = "List tabs, select or close by number, or open a URL";
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
         let tabs = &mut visit.tabs;
@@ -28,9 +29,25 @@ impl Tool for Tabs {
             (None, None, Some(url)) => tabs.open_at(&with_scheme(url)).await.map(|()| true)?,
             _ => return Err(Error::invalid("give only one of select, close and open")),
         };
+        if self.select.or(self.close).is_some() || self.open.is_some() {
+            visit.history.add(self.deed().moves_to_tab(tabs.place()));
+        }
         match has_moved {
             true => Ok(Outcome::arrived(&self.find)),
             false => Ok(Outcome::Answer(Output::Text(tabs.list().await?))),
         }
+    }
+}
+
+impl Tabs {
+    fn deed(&self) -> Deed {
+        let url = self.open.as_deref().map(with_scheme);
+        let deed = Deed::new(Self::NAME).option("select", self.select).option("close", self.close);
+        let close =
+            self.close.map(|number| format!("page.context().pages()[{}].close()", number - 1));
+        let open = url
+            .as_ref()
+            .map(|url| format!("(await page.context().newPage()).goto({})", literal(url)));
+        close.into_iter().chain(open).fold(deed.option("open", url), Deed::code)
     }
 }

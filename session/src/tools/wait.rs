@@ -7,6 +7,7 @@ use axsnap_browser::ErrorKind::DialogOpen;
 use tokio::time::sleep;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::export::{Deed, literal};
 use crate::tool::{Outcome, Tool, arguments};
 use crate::visit::Visit;
 
@@ -17,7 +18,7 @@ arguments! {
     struct Wait {
         text: String,
         gone: bool,
-        /// At most; default 15
+        /// Default 15
         seconds: Option<u32>,
         find: Option<String>,
     }
@@ -25,7 +26,7 @@ arguments! {
 
 impl Tool for Wait {
     const NAME: &str = "wait";
-    const ABOUT: &str = "Wait until text appears, or is gone. Replies with what changed";
+    const ABOUT: &str = "Wait until text appears, or is gone";
     const READS_ONLY: bool = true;
 
     fn allowance(&self) -> Duration {
@@ -43,13 +44,23 @@ impl Tool for Wait {
             }
             if start.elapsed() >= limit {
                 let state = if self.gone { "is still there" } else { "has not appeared" };
-                let message =
-                    format!("the text {state} after {limit:?}; take a snapshot, or wait again");
+                let message = format!("the text {state} after {limit:?}");
                 return Err(Error::new(ErrorKind::Timeout, message));
             }
             sleep(POLL).await;
         }
+        visit.history.add(self.deed());
         Ok(Outcome::acted(&self.find))
+    }
+}
+
+impl Wait {
+    fn deed(&self) -> Deed {
+        let deed = Deed::new(Self::NAME).word(&self.text).flag("gone", self.gone);
+        let text = format!("page.getByText({}).filter({{ visible: true }})", literal(&self.text));
+        let (not, limit) = (if self.gone { "" } else { ".not" }, self.allowance().as_millis());
+        let check = format!("expect({text}){not}.toHaveCount(0, {{ timeout: {limit} }})");
+        deed.option("seconds", self.seconds).code(check)
     }
 }
 

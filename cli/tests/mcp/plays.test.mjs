@@ -1,0 +1,88 @@
+// The plays in fixtures/plays: small hard pages, each with calls and what their replies must hold.
+// In arguments, "@Label" is the first ref after that text in the latest replies, and "@^Label" in
+// the earliest. $SITE and $HOST are the server, and $DIR is the working folder.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AXSNAP, connect, countTokens, listen, OFFLINE, scratchFolder } from "./support.mjs";
+
+const FOLDER = new URL("../../../fixtures/plays/", import.meta.url);
+const PLAYS = JSON.parse(readFileSync(new URL("plays.json", FOLDER)));
+
+async function answer(request) {
+  const { pathname, searchParams } = new URL(request.url, "http://site");
+  if (pathname === "/slow") return sleep(+searchParams.get("ms"), [200, "ok"], { ref: false });
+  if (pathname === "/api/order") return [422, '{"error":"postcode is missing"}'];
+  if (pathname === "/cookie") return [200, `cookie: ${request.headers.cookie ?? "None"}`];
+  return readFile(new URL(basename(pathname), FOLDER)).then(
+    (page) => [200, page, "text/html"],
+    () => [404, "not found"],
+  );
+}
+
+const site = await listen(async (request, response) => {
+  const [status, body, type = "text/plain"] = await answer(request);
+  response.writeHead(status, { "Content-Type": type }).end(body);
+});
+
+function expand(value, replies, folder) {
+  const text = JSON.stringify(value)
+    .replaceAll("$SITE", site)
+    .replaceAll("$HOST", new URL(site).host)
+    .replaceAll("$DIR", folder);
+  return JSON.parse(text, (_, item) => {
+    const [, earliest, label] = (typeof item === "string" && /^@(\^?)(.*)/s.exec(item)) || [];
+    if (label === undefined) return item;
+    const refs = replies
+      .filter((reply) => reply.includes(label))
+      .flatMap((reply) => /\((e\d+)\)/.exec(reply.slice(reply.indexOf(label)))?.[1] ?? []);
+    return refs.at(earliest ? 0 : -1) ?? assert.fail(`no ref for ${label} in ${replies}`);
+  });
+}
+
+function judge(step, { text, failed }) {
+  for (const part of step.expect ?? []) assert.ok(text.includes(part), `no ${part} in:\n${text}`);
+  for (const part of step.reject ?? []) assert.ok(!text.includes(part), `${part} in:\n${text}`);
+  if (step.pattern) assert.match(text, new RegExp(step.pattern));
+  if (step.error !== null) assert.equal(failed, step.error ?? false, text);
+  if (step.tokens) assert.ok(countTokens(text) <= step.tokens, `too long:\n${text}`);
+}
+
+async function play(t, { name, page = `${name}.html`, flags = [], files = {}, steps }) {
+  const [folder, replies] = [scratchFolder(t), []];
+  for (const [file, text] of Object.entries(expand(files, replies, folder))) {
+    writeFileSync(join(folder, file), text);
+  }
+  const start = () => connect(AXSNAP, ["mcp", OFFLINE, ...expand(flags, replies, folder)], folder);
+  const opens = steps[0].tool === "navigate" || JSON.stringify(steps[0]).includes("navigate $SITE");
+  const opening = opens ? [] : [{ tool: "navigate", args: { url: `$SITE/${page}` } }];
+  let axsnap = await start();
+  try {
+    for (const step of [...opening, ...steps]) {
+      const input = expand(step.args ?? {}, replies, folder);
+      if (step.tool === "sleep") await sleep(input.ms);
+      else if (step.tool === "restart") axsnap = await axsnap.client.close().then(start);
+      else {
+        const reply =
+          step.tool === "read-file"
+            ? { text: readFileSync(join(folder, input.name), "utf8"), failed: false }
+            : await axsnap.call(step.tool, input).then(
+                (text) => ({ text, failed: false }),
+                (error) => ({ text: error.message, failed: true }),
+              );
+        replies.push(reply.text);
+        judge(step, reply);
+      }
+    }
+  } finally {
+    await axsnap.client.close();
+  }
+}
+
+describe("plays", { concurrency: 2 }, () => {
+  assert.ok(PLAYS.length > 0);
+  for (const each of PLAYS) test(`${each.name}: ${each.right}`, (t) => play(t, each));
+});

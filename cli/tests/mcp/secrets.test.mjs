@@ -1,0 +1,58 @@
+// A page that gives a secret away by every route it has.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { AXSNAP, connect, listen, OFFLINE, scratchFolder } from "./support.mjs";
+
+const SECRET = "plum &42/é";
+const PAGE = `<meta charset="utf-8"><label>Key <input id="key"></label>
+  <button onclick="tell(key.value)">Tell</button><p id="out"></p>
+  <script>
+    async function tell(value) {
+      document.title = value;
+      history.pushState(0, "", "?" + new URLSearchParams({ value }));
+      out.innerHTML = '<a href="/' + encodeURIComponent(value) + '">Got ' + value.toUpperCase() + "</a>";
+      console.error("bad key", value);
+      alert(value);
+      await fetch("/api?key=" + encodeURIComponent(value), { method: "POST", body: JSON.stringify({ value }) });
+      throw new Error(value);
+    }
+  </script>`;
+
+let received = "";
+const site = await listen(async (request, response) => {
+  if (request.method === "GET") return response.setHeader("Content-Type", "text/html").end(PAGE);
+  received = Buffer.concat(await request.toArray()).toString();
+  response.writeHead(403, { "Content-Type": "application/json; charset=utf-8" }).end(received);
+});
+
+test("a secret reaches the app, and no reply", async (t) => {
+  const file = join(scratchFolder(t), ".env");
+  writeFileSync(file, `KEY='${SECRET}'\n`);
+  const options = ["mcp", OFFLINE, `--secrets=${file}`, "--allow-script"];
+  const { client, call } = await connect(AXSNAP, options);
+  t.after(() => client.close());
+
+  const replies = [
+    await call("run", { steps: [`navigate ${site}`, "fill Key=secret:KEY --click Tell"] }),
+    await call("snapshot", { urls: true }),
+    await call("tabs", {}),
+    await call("log", {}),
+    await call("log", { query: "POST" }),
+    await call("evaluate", { script: "key.value" }),
+    await call("click", { ref: "link Goat" }).catch((error) => error.message),
+  ];
+  assert.deepEqual(JSON.parse(received), { value: SECRET });
+  for (const reply of replies) {
+    assert.match(reply, /secret:KEY/);
+    assert.doesNotMatch(reply, /plum/i);
+  }
+  for (const [tool, query] of [
+    ["find", "/plu./"],
+    ["log", "plum"],
+  ]) {
+    assert.match(await call(tool, { query }), /^no/i);
+  }
+  await assert.rejects(call("wait", { text: "plum", seconds: 1 }), /has not appeared/);
+});

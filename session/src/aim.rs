@@ -1,0 +1,108 @@
+//! Turns a target into an element, and waits a little for one that is yet to appear.
+
+use std::time::{Duration, Instant};
+
+use axsnap::{Element, LocateOptions, Purpose, Snapshot};
+use axsnap_browser::ErrorKind::NoMatch;
+use tokio::time::sleep;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::export::{CSS, Name};
+use crate::visit::Visit;
+
+const PATIENCE: Duration = Duration::from_secs(3);
+/// While a page keeps growing it is still being built, and gets up to this long.
+const LONGEST_PATIENCE: Duration = Duration::from_secs(9);
+const POLL: Duration = Duration::from_millis(100);
+
+/// An element that a tool is about to act on.
+pub(crate) struct Aim {
+    pub element: Element,
+    /// What an export calls it.
+    pub name: Name,
+}
+
+impl Visit {
+    /// Reads the page, so that a ref whose element is gone or reused fails as stale.
+    pub async fn element(&mut self, target: &str, purpose: Purpose) -> Result<Element> {
+        Ok(self.await_element(target, purpose).await?.1)
+    }
+
+    /// As [`Visit::element`], for an action.
+    pub async fn aim(&mut self, target: &str, purpose: Purpose) -> Result<Aim> {
+        let (page, element) = self.await_element(target, purpose).await?;
+        let page = self.shown.track(page);
+        let name = match target.trim().strip_prefix(CSS) {
+            Some(selector) => Name::Selector(selector.to_owned()),
+            None => match page.locator(target, &LocateOptions::default().purpose(purpose)) {
+                Ok(locator) => Name::Words(locator),
+                Err(_) => Name::None(element.role.clone()),
+            },
+        };
+        Ok(Aim { element, name })
+    }
+
+    /// Scrolls to an element. That can recycle a row, so it is located again afterwards.
+    pub async fn aim_in_view(&mut self, target: &str, purpose: Purpose) -> Result<Aim> {
+        let mut aim = self.aim(target, purpose).await?;
+        if self.tab().await?.approach(&aim.element).await? {
+            aim.element = self.element(target, purpose).await?;
+        }
+        Ok(aim)
+    }
+
+    /// As [`Visit::aim_in_view`], for keys. Without a target they go wherever the focus is.
+    pub async fn aim_or_focus(
+        &mut self,
+        target: Option<&str>,
+        purpose: Purpose,
+    ) -> Result<Option<Aim>> {
+        match target {
+            Some(target) => self.aim_in_view(target, purpose).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The ref of the part of the page that a target names, with that page.
+    pub async fn section(&mut self, target: &str) -> Result<(Snapshot, String)> {
+        let (page, element) = self.await_element(target, Purpose::Read).await?;
+        let reference = match element.reference.is_empty() {
+            true => self.shown.track(page.clone()).reference_of(&element),
+            false => Some(element.reference),
+        };
+        let refusal = "a snapshot has no entry for that element; use find, or a target around it";
+        Ok((page, reference.ok_or_else(|| Error::invalid(refusal))?))
+    }
+
+    async fn await_element(
+        &mut self,
+        target: &str,
+        purpose: Purpose,
+    ) -> Result<(Snapshot, Element)> {
+        let start = Instant::now();
+        let (mut patience, mut size) = (PATIENCE, usize::MAX);
+        loop {
+            let page = self.read().await?;
+            let found = match target.trim().strip_prefix(CSS) {
+                Some(selector) => self.tab().await?.select(selector).await.map_err(Error::from),
+                None => self.shown.locate(page.clone(), target, purpose),
+            };
+            let may_yet_come = match &found {
+                // Words within a sentence may only announce the control that is meant.
+                Ok(element) => element.words.is_some() && purpose != Purpose::Read,
+                Err(error) => {
+                    error.is(NoMatch)
+                        || error.kind() == ErrorKind::Engine(axsnap::ErrorKind::TargetNotFound)
+                }
+            };
+            if may_yet_come && page.stats().nodes > std::mem::replace(&mut size, page.stats().nodes)
+            {
+                patience = LONGEST_PATIENCE.min(start.elapsed() + PATIENCE);
+            }
+            if !may_yet_come || start.elapsed() >= patience.min(self.limit / 2) {
+                return Ok((page, found?));
+            }
+            sleep(POLL).await;
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! One thing that was done, in both spellings.
+
+use std::fmt::Display;
+
+use super::name::{Name, literal};
+use crate::secrets::name_in;
+
+/// A step, and the code that does the same.
+pub(crate) struct Deed {
+    pub(super) words: Vec<String>,
+    /// They follow the options and `--`, since they would pass for options themselves.
+    pub(super) late_words: Vec<String>,
+    pub(super) code: Vec<String>,
+}
+
+/// Text that was entered. A secret or a password stands as `secret:NAME`.
+pub(crate) struct Input(pub String);
+
+impl Input {
+    pub fn code(&self) -> String {
+        match name_in(&self.0) {
+            Some(name) => format!("process.env[{}]", literal(name)),
+            None => literal(&self.0),
+        }
+    }
+}
+
+impl Deed {
+    pub fn new(tool: &str) -> Self {
+        Self { words: vec![tool.to_owned()], late_words: Vec::new(), code: Vec::new() }
+    }
+
+    /// Something that a step needs no word for.
+    pub fn unspoken() -> Self {
+        Self { words: Vec::new(), late_words: Vec::new(), code: Vec::new() }
+    }
+
+    pub fn word(mut self, word: impl Display) -> Self {
+        let word = word.to_string();
+        let is_late = word.starts_with('-') || !self.late_words.is_empty();
+        if is_late { &mut self.late_words } else { &mut self.words }.push(word);
+        self
+    }
+
+    pub fn option(mut self, name: &str, value: Option<impl Display>) -> Self {
+        self.words.extend(value.map(|value| format!("--{name}={value}")));
+        self
+    }
+
+    pub fn flag(mut self, name: &str, is_set: bool) -> Self {
+        self.words.extend(is_set.then(|| format!("--{name}")));
+        self
+    }
+
+    /// The option `ref`.
+    pub fn at(self, name: Option<&Name>) -> Self {
+        self.option("ref", name.map(Name::target))
+    }
+
+    /// An expression that the test awaits.
+    pub fn code(mut self, expression: impl Display) -> Self {
+        self.code.push(format!("await {expression};"));
+        self
+    }
+
+    /// Makes the tab with this number the current one, once so many are open.
+    pub fn moves_to_tab(mut self, (number, open): (usize, usize)) -> Self {
+        let code = format!("page = await tabNumber(page, {number}, {open});");
+        self.code.extend((number > 0).then_some(code));
+        self
+    }
+
+    pub(super) fn step(&self) -> Option<String> {
+        let divider = (!self.late_words.is_empty()).then_some("--");
+        let late = divider.into_iter().chain(self.late_words.iter().map(String::as_str));
+        let words: Vec<_> = self.words.iter().map(String::as_str).chain(late).map(quoted).collect();
+        (!self.words.is_empty()).then(|| words.join(" "))
+    }
+}
+
+/// Of `a=b c`, only the parts are quoted, which reads better and splits the same.
+fn quoted(word: &str) -> String {
+    let quote =
+        |part: &str| shlex::try_quote(&part.replace('\0', "")).unwrap_or_default().into_owned();
+    match word.split_once('=') {
+        Some((name, value)) => format!("{}={}", quote(name), quote(value)),
+        None => quote(word),
+    }
+}

@@ -1,0 +1,83 @@
+//! The bounded list of deeds, and the two documents that are made of it.
+
+use std::collections::VecDeque;
+
+use super::deed::Deed;
+use super::name::literal;
+use crate::secrets::PREFIX;
+
+const MOST_DEEDS: usize = 1000;
+/// Helpers, with a blank line between them. A test gets those that it calls.
+const PRELUDE: &str = include_str!("prelude.js");
+
+#[derive(Default)]
+pub(crate) struct History {
+    deeds: VecDeque<Deed>,
+    forgotten: usize,
+    /// What each dialog was told, as code. Playwright must know that before the dialog opens.
+    answers: Vec<String>,
+    /// Passwords that were entered as they are. Each is known by its place here.
+    passwords: Vec<String>,
+}
+
+impl History {
+    pub fn add(&mut self, deed: Deed) {
+        if self.deeds.len() == MOST_DEEDS {
+            self.deeds.pop_front();
+            self.forgotten += 1;
+        }
+        self.deeds.push_back(deed);
+    }
+
+    pub fn add_answer(&mut self, deed: Deed, answer: String) {
+        self.answers.extend((self.answers.len() < MOST_DEEDS).then_some(answer));
+        self.add(deed);
+    }
+
+    /// What stands for a password: `secret:PASSWORD`, then `secret:PASSWORD_2` and so on.
+    pub fn password_name(&mut self, password: &str) -> String {
+        let known = self.passwords.iter().position(|known| known == password);
+        let index = known.unwrap_or(self.passwords.len());
+        self.passwords.extend((known.is_none() && index < MOST_DEEDS).then(|| password.to_owned()));
+        match index {
+            0 => format!("{PREFIX}PASSWORD"),
+            index => format!("{PREFIX}PASSWORD_{}", index + 1),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.deeds.is_empty()
+    }
+
+    fn warning(&self, mark: &str) -> Option<String> {
+        let lost = self.forgotten;
+        (lost > 0).then(|| format!("{mark} {lost} earlier steps were not kept"))
+    }
+
+    pub fn steps(&self) -> String {
+        let steps = self.deeds.iter().filter_map(Deed::step);
+        self.warning("#").into_iter().chain(steps).collect::<Vec<_>>().join("\n")
+    }
+
+    /// A test that ends by checking the page's title, if that is known.
+    pub fn playwright(&self, title: Option<&str>) -> String {
+        let answers = (!self.answers.is_empty())
+            .then(|| format!("answerDialogs(page, [{}]);", self.answers.join(", ")));
+        let check =
+            title.map(|title| format!("await expect(page).toHaveTitle({});", literal(title)));
+        let deeds = self.deeds.iter().flat_map(|deed| deed.code.iter().cloned());
+        let lines = self.warning("//").into_iter().chain(answers).chain(deeds).chain(check);
+        let body: String = lines.map(|line| format!("  {line}\n")).collect();
+        let mut test =
+            format!("test(\"recorded with axsnap\", async ({{ page }}) => {{\n{body}}});");
+        // A helper calls only those after it.
+        for helper in PRELUDE.split("\n\n").map(str::trim) {
+            let name =
+                helper.split("function ").nth(1).and_then(|it| it.split_inclusive('(').next());
+            if name.is_some_and(|name| test.contains(name)) {
+                test = format!("{test}\n\n{}", helper.replacen("export ", "", 1));
+            }
+        }
+        format!("import {{ expect, test }} from \"@playwright/test\";\n\n{test}")
+    }
+}

@@ -1,0 +1,71 @@
+//! A call whose arguments have been checked, and what its reply holds.
+
+use std::pin::Pin;
+use std::time::Duration;
+
+use crate::delivery::Output;
+use crate::error::Result;
+use crate::shown::Report;
+use crate::visit::{Visit, within};
+
+/// How a tool ended.
+pub(crate) enum Outcome {
+    /// It has something of its own to say.
+    Answer(Output),
+    /// It acted, and the page tells the rest.
+    Acted(Report),
+    /// It made a file's text, which no budget may cut and no notice may join.
+    Document(String),
+}
+
+impl Outcome {
+    /// An action whose reply is what changed, or the matches of `find`.
+    pub fn acted(find: &Option<String>) -> Self {
+        Self::Acted(Report { afresh: false, find: find.clone() })
+    }
+
+    /// An action whose reply is the page, or the matches of `find`.
+    pub fn arrived(find: &Option<String>) -> Self {
+        Self::Acted(Report { afresh: true, find: find.clone() })
+    }
+}
+
+pub(super) type Work<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
+
+/// A tool of any type, with its arguments.
+pub(super) trait Handler: Send + Sync {
+    fn allowance(&self) -> Duration;
+    fn prepare<'a>(&'a self, visit: &'a mut Visit) -> Work<'a, ()>;
+    fn run<'a>(&'a self, visit: &'a mut Visit) -> Work<'a, Outcome>;
+}
+
+pub(crate) struct Step {
+    handler: Box<dyn Handler>,
+    pub reads_only: bool,
+}
+
+impl Step {
+    pub(super) fn new(handler: Box<dyn Handler>, reads_only: bool) -> Self {
+        Self { handler, reads_only }
+    }
+
+    /// Runs the tool within a call's time, and shows nothing.
+    pub async fn perform(&self, visit: &mut Visit) -> Result<Outcome> {
+        self.handler.prepare(visit).await?;
+        within(visit.limit.saturating_add(self.handler.allowance()), self.handler.run(visit)).await
+    }
+
+    /// Runs the tool, and leaves what came of it in the visit's outputs, unless it is a document.
+    pub async fn answer(&self, visit: &mut Visit) -> Result<Option<String>> {
+        match self.perform(visit).await {
+            Ok(Outcome::Document(text)) => return Ok(Some(text)),
+            Ok(Outcome::Answer(output)) => visit.outputs.push(output),
+            Ok(Outcome::Acted(report)) => visit.report(report).await?,
+            Err(error) => {
+                visit.report_after(&error).await;
+                return Err(error);
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,223 @@
+//! Reads a call that is written as a shell command's words, for the shell and for `run`.
+
+use serde_json::{Map, Value, json};
+
+use super::parameter::{Kind, Parameter};
+use crate::error::{Error, Result};
+use crate::export::CSS;
+
+/// A command that stands for a tool with one argument given.
+#[derive(Debug)]
+pub struct Alias {
+    /// The command.
+    pub name: &'static str,
+    /// The tool.
+    pub tool: &'static str,
+    /// The argument, whose value is the command's name.
+    pub parameter: &'static str,
+}
+
+/// Every such command.
+pub const ALIASES: &[Alias] = &[
+    Alias { name: "back", tool: "navigate", parameter: "url" },
+    Alias { name: "forward", tool: "navigate", parameter: "url" },
+    Alias { name: "reload", tool: "navigate", parameter: "url" },
+    Alias { name: "hover", tool: "click", parameter: "mode" },
+];
+
+/// Splits as a shell does, but `#` is text: it is common in targets and colours.
+fn try_split(step: &str) -> Option<Vec<String>> {
+    let words = shlex::split(&step.replace('#', "\0"))?;
+    Some(words.into_iter().map(|word| word.replace('\0', "#")).collect())
+}
+
+pub(super) fn split(step: &str) -> Result<Vec<String>> {
+    let advice = "a quote is not closed; put text with ' in double quotes";
+    try_split(step).ok_or_else(|| Error::invalid(advice))
+}
+
+/// The steps of a text that has one on each line. Quoted text may go on over several lines, and
+/// blank lines and comments are left out.
+pub(super) fn lines(text: &str) -> Vec<String> {
+    let mut steps: Vec<String> = Vec::new();
+    // What is open at the end of the last line. Starting each line with it keeps the work linear.
+    let mut open: Option<&str> = None;
+    for line in text.lines() {
+        match (open, steps.last_mut()) {
+            (Some(_), Some(step)) => step.extend(["\n", line]),
+            _ if line.trim().is_empty() || line.trim_start().starts_with('#') => continue,
+            _ => steps.push(line.trim_start().to_owned()),
+        }
+        let line = format!("{}{line}\n", open.unwrap_or_default());
+        let is_closed_by = |quote: &&str| try_split(&format!("{line}{quote}")).is_some();
+        let goes_on = |quote: &&str| !quote.is_empty() || line.ends_with("\\\n");
+        open = ["", "'", "\""].into_iter().find(is_closed_by).filter(goes_on);
+    }
+    steps
+}
+
+/// Takes the options out of the words, and returns the other words.
+pub(super) fn take_options(
+    parameters: &[Parameter],
+    words: &[String],
+    given: &mut Map<String, Value>,
+) -> Result<Vec<String>> {
+    let (mut loose, mut words) = (Vec::new(), words.iter());
+    while let Some(word) = words.next() {
+        let (name, attached) = match word.strip_prefix("--") {
+            Some("") => break,
+            Some(option) => option.split_once('=').map_or((option, None), |it| (it.0, Some(it.1))),
+            None => {
+                loose.push(word.clone());
+                continue;
+            }
+        };
+        // An unknown name is refused with the tool's usage, as over MCP.
+        let kind =
+            parameters.iter().find(|it| it.name() == name).map_or(Kind::Boolean, |it| it.kind);
+        let text = match (attached, kind) {
+            (Some(text), _) => text,
+            (None, Kind::Boolean) => "true",
+            (None, _) => {
+                words.next().ok_or_else(|| Error::invalid(format!("--{name} needs a value")))?
+            }
+        };
+        given.insert(name.to_owned(), value(kind, text));
+    }
+    loose.extend(words.cloned());
+    Ok(loose)
+}
+
+/// Gives the words that are not options to the required parameters, in order. A tool that requires
+/// none takes each for the option that it suits, as in `scroll down`.
+pub(super) fn place(
+    parameters: &[Parameter],
+    mut words: &[String],
+    given: &mut Map<String, Value>,
+) -> Result<()> {
+    let mut open: Vec<&Parameter> =
+        parameters.iter().filter(|it| given.get(it.name()).is_none_or(Value::is_null)).collect();
+    if parameters.iter().any(|it| it.required) {
+        open.retain(|it| it.required);
+    } else {
+        let suits = |it: &Parameter, word: &str| match it.kind {
+            Kind::Choice(choices) => choices.contains(&word),
+            Kind::Integer => word.parse::<u32>().is_ok(),
+            _ => false,
+        };
+        while let [word, rest @ ..] = words
+            && let Some(index) = open.iter().position(|it| suits(it, word))
+        {
+            let parameter = open.remove(index);
+            given.insert(parameter.name().to_owned(), value(parameter.kind, word));
+            words = rest;
+        }
+        open.retain(|it| it.kind == Kind::Text);
+        open.truncate(1);
+    }
+    for parameter in &open {
+        let takes_rest =
+            open.len() == 1 && !matches!(parameter.kind, Kind::Boolean | Kind::Integer);
+        let Some(first) = words.first() else { break };
+        let taken = match parameter.kind {
+            Kind::Fields => fields(words)?,
+            Kind::Steps => json!(words),
+            _ if takes_rest && words.len() > 1 => joined(parameter, words)?.into(),
+            kind => value(kind, first),
+        };
+        given.insert(parameter.name().to_owned(), taken);
+        words = &words[if takes_rest { words.len() } else { 1 }..];
+    }
+    match words.first() {
+        Some(word) => {
+            Err(Error::invalid(format!("{word:?} is a word too many; quote each argument")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// `click button "Save all"` has lost the quotes of its target, which are put back.
+fn joined(parameter: &Parameter, words: &[String]) -> Result<String> {
+    let requoted = |word: &String| match word.contains(' ') && !words[0].starts_with(CSS) {
+        true => axsnap::quote(word),
+        false => word.clone(),
+    };
+    match parameter.name() {
+        "ref" => Ok(words.iter().map(requoted).collect::<Vec<_>>().join(" ")),
+        "query" | "key" => Ok(words.join(" ")),
+        // Text that is typed must be exact, and a target may have been put before it by mistake.
+        name => Err(Error::invalid(format!("{name} is one argument: quote it"))),
+    }
+}
+
+/// A word that is not of the kind stays text, for the argument's own error.
+fn value(kind: Kind, word: &str) -> Value {
+    match kind {
+        Kind::Boolean | Kind::Integer => word.parse().unwrap_or_else(|_| word.into()),
+        Kind::Fields => field(word).map_or_else(|| word.into(), |field| json!([field])),
+        Kind::Steps => json!([word]),
+        Kind::Text | Kind::Choice(_) => word.into(),
+    }
+}
+
+fn fields(words: &[String]) -> Result<Value> {
+    if let [target, value] = words
+        && field(target).or_else(|| field(value)).is_none()
+    {
+        return Ok(json!([{ "ref": target, "value": value }]));
+    }
+    let read = |word: &String| {
+        field(word).ok_or_else(|| {
+            let rule = "write a field as e5=value or 'Full name=Ann Lee'";
+            Error::invalid(format!("{word:?} has no value; {rule}"))
+        })
+    };
+    words.iter().map(read).collect()
+}
+
+/// Splits at the first `=` that is not part of the target.
+fn field(word: &str) -> Option<Value> {
+    let start = if word.starts_with(CSS) { CSS.len() } else { 0 };
+    let (mut in_quotes, mut depth, mut is_escaped) = (false, 0, false);
+    let outside = word.char_indices().skip(start).find(|&(_, character)| {
+        match character {
+            _ if std::mem::take(&mut is_escaped) => return false,
+            '\\' => is_escaped = true,
+            '"' => in_quotes = !in_quotes,
+            '[' if !in_quotes => depth += 1,
+            ']' if !in_quotes => depth -= 1,
+            _ => {}
+        }
+        character == '=' && !in_quotes && depth <= 0
+    });
+    // A lone quote, as in `Size 15"=2`, opens nothing.
+    let at = outside.map(|(at, _)| at).or_else(|| word.find('=').filter(|_| start == 0))?;
+    Some(json!({ "ref": word[..at], "value": word[at + 1..] }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_is_split_after_its_target() {
+        let cases = [
+            ("e5=a=b", "e5", "a=b"),
+            ("css=input[name=q]=x", "css=input[name=q]", "x"),
+            (r#"textbox "a=\"b" in c="d""#, r#"textbox "a=\"b" in c"#, "\"d\""),
+            ("Size 15\"=", "Size 15\"", ""),
+        ];
+        for (word, target, value) in cases {
+            assert_eq!(field(word), Some(json!({ "ref": target, "value": value })));
+        }
+        assert_eq!(field("css=#name"), None);
+    }
+
+    #[test]
+    fn a_step_ends_with_its_line_unless_a_quote_is_open() {
+        let text = "# don't\r\n\r\nfill Code='a \"\n\n# b'\r\n  click \"Don't\" \\\n #2\nback";
+        let steps: Vec<_> = lines(text).iter().map(|step| split(step).unwrap()).collect();
+        let expected = [&["fill", "Code=a \"\n\n# b"][..], &["click", "Don't", "#2"], &["back"]];
+        assert_eq!(steps, expected);
+    }
+}

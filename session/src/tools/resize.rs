@@ -1,0 +1,28 @@
+//! `resize`: sets the size of the page.
+
+use crate::error::Result;
+use crate::export::Deed;
+use crate::options::check_viewport;
+use crate::tool::{Outcome, Tool, arguments};
+use crate::visit::Visit;
+
+arguments! {
+    struct Resize {
+        width: u32,
+        height: u32,
+    }
+}
+
+impl Tool for Resize {
+    const NAME: &str = "resize";
+    const ABOUT: &str = "Set the viewport";
+
+    async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
+        let Self { width, height } = *self;
+        check_viewport((width, height))?;
+        visit.tab().await?.resize(width, height).await?;
+        let code = format!("page.setViewportSize({{ width: {width}, height: {height} }})");
+        visit.history.add(Deed::new(Self::NAME).word(width).word(height).code(code));
+        Ok(Outcome::acted(&None))
+    }
+}
