@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use crate::cdp::{self, BROWSER, Transport};
+use crate::cdp::{self, BROWSER, attach};
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::Guard;
 use crate::launch::Process;
@@ -18,6 +18,9 @@ use crate::tab::Tab;
 
 /// A cold start on a busy machine can take longer than any call should.
 const SHORTEST_START_LIMIT: Duration = Duration::from_secs(30);
+/// Giving a browser up ends its logins, so a short time-out must not condemn one that is busy.
+const SHORTEST_FREEZE: Duration = Duration::from_secs(10);
+const SHORTEST_PING: Duration = Duration::from_millis(500);
 const EXIT_LIMIT: Duration = Duration::from_secs(10);
 /// Before this version, links in the accessibility tree have no address.
 const OLDEST_VERSION: u32 = 128;
@@ -47,26 +50,21 @@ impl Browser {
     pub async fn start(options: BrowserOptions) -> Result<Self> {
         options.validate()?;
         let limit = options.timeout.max(SHORTEST_START_LIMIT);
-        timeout(limit, Self::connect(options)).await.unwrap_or_else(|_| {
-            Err(Error::new(
-                ErrorKind::Launch,
-                format!("the browser did not start within {limit:?}"),
-            ))
-        })
+        let late = match options.cdp.as_deref().map(attach::shown) {
+            Some(place) => format!(
+                "cannot attach to {place}: no answer within {limit:?}; if the browser asks whether to allow debugging, the user must allow it"
+            ),
+            None => format!("the browser did not start within {limit:?}"),
+        };
+        let started = timeout(limit, Self::connect(options)).await;
+        started.unwrap_or_else(|_| Err(Error::new(ErrorKind::Launch, late)))
     }
 
     async fn connect(options: BrowserOptions) -> Result<Self> {
         let guard = Guard::new(&options)?;
         let (process, transport) = match &options.cdp {
             None => Process::launch(&options).await.map(|(process, pipe)| (Some(process), pipe))?,
-            Some(address) => {
-                let socket = Transport::connect(address).await.map_err(|error| {
-                    let advice = "start the browser with --remote-debugging-port";
-                    let message = format!("cannot attach to {address}: {error}; {advice}");
-                    Error::new(ErrorKind::Launch, message)
-                })?;
-                (None, socket)
-            }
+            Some(place) => (None, attach::attach(place).await?),
         };
         let (link, task) = Link::open(transport, options, guard);
         let mut browser = Self { link, task, process, storage: None };
@@ -120,11 +118,14 @@ impl Browser {
         !self.link.state.borrow().closed
     }
 
-    /// Whether the browser answers within a third of the time-out. One that is frozen is given up:
-    /// it no longer counts as running, and calls to its tabs fail at once.
+    /// Whether the browser answers within 10 seconds, or a third of the time-out if that is more.
+    /// One that does not is given up: it no longer counts as running, and its tabs fail at once.
     pub async fn responds(&self) -> bool {
-        let ping = self.link.connection.send(BROWSER, "Browser.getVersion", json!({}));
-        if timeout(self.link.options.timeout / 3, ping.reply()).await.is_err() {
+        // A caller with a short time-out drops this wait, so the next one takes it up.
+        let (ping, silence) = self.link.connection.ping();
+        let limit = SHORTEST_FREEZE.max(self.link.options.timeout / 3).saturating_sub(silence);
+        let limit = limit.max(SHORTEST_PING);
+        if timeout(limit, ping.reply()).await.is_err() {
             self.link.close();
         }
         self.is_running()

@@ -16,6 +16,7 @@ mod open;
 mod options;
 mod read;
 mod settle;
+mod size;
 mod state;
 mod storage;
 mod tab;

@@ -52,7 +52,9 @@ impl BrowserOptions {
         self
     }
 
-    /// Attaches to the running browser at this `http://` or `ws://` address instead of launching.
+    /// Attaches to a running browser instead of launching. Give its `http://`, `ws://` or `wss://`
+    /// address, its port, the folder of its profiles, or `chrome`, `chromium` or `edge` for the
+    /// user's own.
     pub fn cdp(mut self, url: impl Into<String>) -> Self {
         self.cdp = Some(url.into());
         self

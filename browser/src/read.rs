@@ -43,6 +43,7 @@ impl Tab {
     /// Takes a reader of the caller's own through one read of this tab.
     pub async fn read_with(&self, reader: &mut PageReader) -> Result<()> {
         self.check().await?;
+        self.check_size().await?;
         self.take(|tab| Some(std::mem::take(&mut tab.navigated)));
         reader.start();
         loop {

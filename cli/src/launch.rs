@@ -20,7 +20,7 @@ pub struct Launch {
     /// An argument for the browser; repeat it for more
     #[arg(long, global = true, value_name = "ARG", allow_hyphen_values = true)]
     browser_arg: Vec<String>,
-    /// Attach to a running browser at this http:// or ws:// address
+    /// Attach to a running browser: its address, port or profile folder, or chrome, chromium or edge
     #[arg(long, global = true, value_name = "URL", conflicts_with_all = ["browser", "browser_arg", "headed", "profile"])]
     cdp: Option<String>,
     /// Show the browser's window

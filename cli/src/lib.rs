@@ -1,5 +1,6 @@
 //! The `axsnap` command as a library, so that the pip package and the benchmarks can host it.
 
+mod batches;
 mod capture;
 mod count;
 mod launch;

@@ -13,6 +13,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use crate::batches;
 use crate::launch::{block_on, termination};
 use crate::settings::Settings;
 
@@ -34,8 +35,9 @@ impl McpCommand {
 fn serve(settings: Settings) -> Result<()> {
     let session = Arc::new(Session::new(settings.options())?);
     block_on(async {
+        let (transport, carrying) = batches::stdio();
         let serve = async {
-            match Server(Arc::clone(&session)).serve(rmcp::transport::stdio()).await {
+            match Server(Arc::clone(&session)).serve(transport).await {
                 Ok(service) => Ok(service.waiting().await.map(drop)?),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(error).context("the client did not start an MCP session"),
@@ -43,7 +45,7 @@ fn serve(settings: Settings) -> Result<()> {
         };
         let served = tokio::select! {
             () = termination()? => Ok(()),
-            served = serve => served,
+            (served, ()) = async { tokio::join!(serve, carrying) } => served,
         };
         session.close().await?;
         served

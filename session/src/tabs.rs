@@ -38,10 +38,17 @@ impl Tabs {
         }
     }
 
-    /// Starts the browser, if it is not running.
+    /// Starts the browser, if it is not running or is frozen.
     pub async fn start(&mut self) -> Result<()> {
-        if self.browser.take_if(|browser| !browser.is_running()).is_some() {
-            self.notices.push("the browser had ended; this is a new one".to_owned());
+        let fate = match &self.browser {
+            Some(browser) if !browser.is_running() => Some("ended"),
+            Some(browser) if !browser.responds().await => Some("stopped answering"),
+            _ => None,
+        };
+        if let Some(fate) = fate {
+            let next = if self.attaches { "attached again" } else { "this is a new one" };
+            self.notices.push(format!("the browser had {fate}; {next}"));
+            self.browser = None;
             self.open.clear();
             self.current = None;
         }

@@ -1,10 +1,12 @@
 //! The DevTools protocol: calls, their replies, and events.
 
+pub(crate) mod attach;
 mod message;
 mod transport;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -30,6 +32,8 @@ struct Calls {
     last_id: u32,
     waiting: HashMap<u32, Waiter>,
     closed: bool,
+    /// The first ping since the browser last said anything.
+    pinged: Option<Instant>,
 }
 
 #[derive(Debug)]
@@ -73,8 +77,16 @@ impl Connection {
         Pending { id, connection: self.clone(), reply }
     }
 
+    /// Sends a call that a running browser answers at once. Also says for how long earlier ones
+    /// have gone unanswered.
+    pub(crate) fn ping(&self) -> (Pending, Duration) {
+        let silence = self.calls().pinged.get_or_insert_with(Instant::now).elapsed();
+        (self.send(BROWSER, "Browser.getVersion", serde_json::json!({})), silence)
+    }
+
     /// Hands a reply to its caller, or returns an event.
     pub(crate) fn receive(&self, bytes: Vec<u8>) -> Option<Event> {
+        self.calls().pinged = None;
         match Message::read(bytes)? {
             Message::Event(event) => Some(event),
             Message::Reply { id, result } => {
@@ -121,4 +133,20 @@ impl Drop for Pending {
 
 pub(crate) fn browser_gone() -> Error {
     Error::new(ErrorKind::Gone, "the browser crashed or was closed")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Connection;
+
+    #[test]
+    fn a_silence_runs_from_the_first_ping_until_any_message() {
+        let (connection, _written) = Connection::new();
+        drop(connection.ping());
+        let first = connection.calls().pinged;
+        drop(connection.ping());
+        assert!(first.is_some() && connection.calls().pinged == first);
+        connection.receive(br#"{"id":1,"result":{}}"#.to_vec());
+        assert_eq!(connection.calls().pinged, None);
+    }
 }

@@ -4,3 +4,4 @@ mod input;
 mod launch;
 #[path = "../support/mod.rs"]
 mod support;
+mod unreadable;

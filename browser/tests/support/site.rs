@@ -75,6 +75,7 @@ impl Site {
         };
         let kind = match path.rsplit('.').next() {
             Some("js") => "text/javascript",
+            Some("pdf") => "application/pdf",
             Some("css") => "text/css",
             _ => "text/html",
         };

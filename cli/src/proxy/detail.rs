@@ -1,17 +1,9 @@
 //! `snapshot_detail`, the one tool that the proxy adds.
 
-use std::collections::VecDeque;
-
-use anyhow::{Context, Result, bail};
-use axsnap::{FindOptions, OutlineOptions, RenderOptions, Snapshot, View};
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::pages::Style;
-
 pub const NAME: &str = "snapshot_detail";
-
-/// How many unfinished views can be continued.
-const MOST_CURSORS: usize = 8;
 
 pub fn definition() -> Value {
     let text = |description| json!({"type": "string", "description": description});
@@ -33,8 +25,6 @@ pub fn definition() -> Value {
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Lookup {
-    All { urls: bool },
-    Outline,
     Section(String),
     Search(String),
 }
@@ -66,69 +56,6 @@ impl Request {
                 Self::Look(section.map(Lookup::Section).or(query.map(Lookup::Search)))
             }
         })
-    }
-}
-
-/// Cuts views to the budget, and keeps what is needed to go on from each cursor.
-pub struct Pager {
-    style: Style,
-    unfinished: VecDeque<(String, Snapshot, Lookup)>,
-}
-
-impl Pager {
-    pub fn new(style: Style) -> Self {
-        Self { style, unfinished: VecDeque::new() }
-    }
-
-    pub fn start(&mut self, page: Snapshot, lookup: Lookup) -> axsnap::Result<View> {
-        self.view(page, lookup, None)
-    }
-
-    /// Goes on in the snapshot that gave the cursor, so that no line is skipped or repeated.
-    pub fn resume(&mut self, cursor: &str) -> Result<View> {
-        let cursor = cursor.trim_start_matches("cursor=");
-        let found = self.unfinished.iter().find(|(known, ..)| known == cursor).cloned();
-        let (_, page, lookup) =
-            found.context("this cursor is unknown or too old; ask again without it")?;
-        Ok(self.view(page, lookup, Some(cursor))?)
-    }
-
-    fn view(
-        &mut self,
-        page: Snapshot,
-        lookup: Lookup,
-        cursor: Option<&str>,
-    ) -> axsnap::Result<View> {
-        let Style { max_tokens, urls } = self.style;
-        let render = |options: RenderOptions| {
-            let options = cursor.into_iter().fold(options, RenderOptions::cursor);
-            page.render(&options.max_tokens(max_tokens))
-        };
-        let view = match &lookup {
-            Lookup::All { urls: asked } => render(RenderOptions::default().urls(urls || *asked))?,
-            Lookup::Outline => {
-                let options =
-                    cursor.into_iter().fold(OutlineOptions::default(), OutlineOptions::cursor);
-                page.outline(&options.urls(urls))?
-            }
-            Lookup::Section(reference) => {
-                let is_link = page.resolve(reference)?.role == "link";
-                render(RenderOptions::default().reference(reference).urls(urls || is_link))?
-            }
-            Lookup::Search(query) => {
-                let options = cursor.into_iter().fold(FindOptions::default(), FindOptions::cursor);
-                page.find(query, &options.urls(urls))?
-            }
-        };
-        self.remember(&view, page, lookup);
-        Ok(view)
-    }
-
-    pub fn remember(&mut self, view: &View, page: Snapshot, lookup: Lookup) {
-        if let Some(next) = view.cursor() {
-            self.unfinished.truncate(MOST_CURSORS - 1);
-            self.unfinished.push_front((next.into(), page, lookup));
-        }
     }
 }
 

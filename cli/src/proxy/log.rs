@@ -1,4 +1,4 @@
-//! `--log`: a line of JSON for each tool call, with counts and never page text.
+//! Warnings, and `--log`: a line of JSON for each tool call, with counts and never page text.
 
 use std::fs::File;
 use std::io::Write;
@@ -42,7 +42,11 @@ impl Log {
             "microseconds": entry.elapsed.as_micros(),
         });
         if let Err(error) = self.0.write_all(format!("{line}\n").as_bytes()) {
-            super::warn(format_args!("cannot write the log: {error}"));
+            warn(format_args!("cannot write the log: {error}"));
         }
     }
+}
+
+pub fn warn(message: impl std::fmt::Display) {
+    crate::print::note(&format!("axsnap proxy: {message}"));
 }

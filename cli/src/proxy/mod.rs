@@ -26,7 +26,7 @@ use self::log::Log;
 use self::pages::{Pages, Style};
 use self::relay::{Output, Relay};
 use self::upstream::Upstream;
-use self::wire::Writer;
+use self::wire::{Event, Writer};
 
 /// How often time-outs and the server's exit are looked for.
 const TICK: Duration = Duration::from_millis(50);
@@ -63,14 +63,6 @@ pub struct Arguments {
     /// The command that starts the server, and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
     command: Vec<OsString>,
-}
-
-enum Event {
-    Client(Vec<u8>),
-    ClientClosed,
-    Upstream(Vec<u8>),
-    UpstreamClosed,
-    Signal,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -143,8 +135,4 @@ impl Proxy {
             }
         }
     }
-}
-
-fn warn(message: impl std::fmt::Display) {
-    crate::print::note(&format!("axsnap proxy: {message}"));
 }

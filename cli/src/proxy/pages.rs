@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 
 use anyhow::{Context, Result};
 use axsnap::{
-    Encoding, FindOptions, Observer, ObserverOptions, Snapshot, View, ViewKind, count_tokens,
+    Encoding, FindOptions, Observer, ObserverOptions, OutlineOptions, RenderOptions, Snapshot,
+    View, ViewKind, count_tokens,
 };
+use axsnap_session::{Cursors, Query};
 use serde_json::Value;
 
 use super::call::{Call, Intent};
-use super::detail::{Lookup, Pager};
+use super::detail::Lookup;
 use super::files::OutputFolder;
 use super::reply::{self, Form, Place};
 use super::server::Server;
@@ -47,7 +49,7 @@ struct Tab {
 pub struct Pages {
     pub server: Option<Server>,
     pub folder: OutputFolder,
-    pub pager: Pager,
+    pub cursors: Cursors,
     style: Style,
     /// The current one comes first.
     tabs: VecDeque<Tab>,
@@ -61,7 +63,7 @@ pub struct Reading {
 
 impl Pages {
     pub fn new(style: Style, folder: OutputFolder) -> Self {
-        Self { server: None, folder, pager: Pager::new(style), style, tabs: VecDeque::new() }
+        Self { server: None, folder, cursors: Cursors::default(), style, tabs: VecDeque::new() }
     }
 
     /// Follows the server to the tab that a result speaks of.
@@ -142,7 +144,8 @@ impl Pages {
     fn view(&mut self, call: &Call, form: Form, page: Snapshot) -> Result<View> {
         let intent = call.intent();
         if intent == Intent::Part {
-            return Ok(self.pager.start(page, Lookup::All { urls: call.has("includeUrls") })?);
+            let options = self.render_options(call.has("includeUrls"));
+            return Ok(self.cursors.start(page, Query::Render(options))?);
         }
         let tab = self.tab();
         tab.is_verbose = call.has("verbose");
@@ -159,9 +162,15 @@ impl Pages {
         self.remember_outline(view)
     }
 
+    fn render_options(&self, needs_urls: bool) -> RenderOptions {
+        let Style { max_tokens, urls } = self.style;
+        RenderOptions::default().max_tokens(max_tokens).urls(urls || needs_urls)
+    }
+
     fn remember_outline(&mut self, view: View) -> Result<View> {
         let page = self.held()?;
-        self.pager.remember(&view, page, Lookup::Outline);
+        let options = OutlineOptions::default().urls(self.style.urls);
+        self.cursors.remember(&view, page, Query::Outline(options));
         Ok(view)
     }
 
@@ -184,12 +193,17 @@ impl Pages {
         let tab = self.tab();
         match lookup {
             // Through the observer, so that the next action is answered with its changes.
-            Some(search @ Lookup::Search(query)) => {
-                let view = tab.observer.find(query, &FindOptions::default().urls(urls))?;
-                self.pager.remember(&view, page, search.clone());
+            Some(Lookup::Search(query)) => {
+                let options = FindOptions::default().urls(urls);
+                let view = tab.observer.find(query, &options)?;
+                self.cursors.remember(&view, page, Query::Find(query.clone(), options));
                 Ok(view)
             }
-            Some(lookup) => Ok(self.pager.start(page, lookup.clone())?),
+            Some(Lookup::Section(reference)) => {
+                let is_link = page.resolve(reference)?.role == "link";
+                let options = self.render_options(is_link).reference(reference);
+                Ok(self.cursors.start(page, Query::Render(options))?)
+            }
             None => {
                 tab.seen = Seen::Page;
                 let view = tab.observer.show()?;

@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Event;
-use super::wire::{self, Writer};
+use super::wire::{self, Event, Writer};
 
 /// For a server to close its browser once its input has ended.
 const CLOSING_TIME: Duration = Duration::from_secs(3);

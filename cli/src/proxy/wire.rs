@@ -10,13 +10,22 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Event, warn};
+use super::log::warn;
 
 /// Keeps an endless line from filling the memory.
 const LONGEST_LINE: u64 = 512 << 20;
 
 /// For a client to read what is left when the proxy ends.
 const FLUSHING_TIME: Duration = Duration::from_secs(5);
+
+/// What the threads tell the main loop.
+pub enum Event {
+    Client(Vec<u8>),
+    ClientClosed,
+    Upstream(Vec<u8>),
+    UpstreamClosed,
+    Signal,
+}
 
 /// What routing needs of a message. The rest is never parsed, so it passes byte for byte.
 #[derive(Deserialize)]

@@ -1,12 +1,14 @@
 //! A named pipe. By default only its creator and administrators may write to one.
 
 use std::fs::File;
+use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
 use std::process::Command;
 use std::{env, io};
 
 use anyhow::Result;
 use tokio::net::windows::named_pipe::{NamedPipeServer, ServerOptions};
+use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x0200;
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
@@ -52,7 +54,14 @@ impl Listener {
     }
 }
 
-/// Keeps the console's interrupt from reaching the background process.
+/// Keeps the console's interrupt from reaching the background process, and our standard streams
+/// too. A child inherits those beside its own, and whoever reads ours would wait for its end.
+#[allow(unsafe_code, reason = "the standard library cannot keep a handle from being inherited")]
 pub fn detach(command: &mut Command) {
+    let (input, output, errors) = (io::stdin(), io::stdout(), io::stderr());
+    for stream in [input.as_raw_handle(), output.as_raw_handle(), errors.as_raw_handle()] {
+        // SAFETY: the call changes one flag, and merely fails on a handle that is null.
+        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+    }
     command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
 }

@@ -1,5 +1,6 @@
 //! The real `axsnap` binary.
 
+mod batches;
 mod files;
 mod live;
 mod proxy;

@@ -54,7 +54,7 @@ pub(super) fn remote_frames(session: &Session) -> Vec<String> {
         session.frames.iter().skip(1).map(|frame| (&*frame.document.frame_id, frame)).collect();
     let (mut remote, mut shown) = (Vec::new(), Vec::from_iter(session.frames.first()));
     while let Some(frame) = shown.pop() {
-        for child in frame.children.values() {
+        for child in frame.children.values().filter(|_| !frame.document.is_pdf) {
             match unvisited.remove(child.as_str()) {
                 Some(local) => shown.push(local),
                 None => remote.push(child.clone()),
@@ -131,6 +131,7 @@ impl<'a> Join<'a> {
             return None;
         }
         let tree = frame.hinted(&session.listeners)?;
+        let tree = if frame.document.is_pdf { super::pdf::noted(tree) } else { tree };
         joined.documents.push(frame.document.clone());
         joined.input_nodes += tree.input_nodes;
         joined.nodes.reserve(tree.nodes.len());

@@ -10,6 +10,7 @@ mod exchange;
 mod frame;
 mod hints;
 mod join;
+mod pdf;
 mod protocol;
 mod reader;
 mod session;

@@ -98,6 +98,8 @@ struct FrameIds {
     id: String,
     #[serde(default)]
     loader_id: String,
+    #[serde(default)]
+    mime_type: String,
 }
 
 impl FrameTree {
@@ -105,7 +107,8 @@ impl FrameTree {
     pub fn documents(self) -> Vec<Document> {
         let (mut documents, mut branches) = (Vec::new(), vec![self.frame_tree]);
         while let Some(Branch { frame, child_frames }) = branches.pop() {
-            documents.push(Document { frame_id: frame.id, load_id: frame.loader_id });
+            let is_pdf = frame.mime_type == "application/pdf";
+            documents.push(Document { frame_id: frame.id, load_id: frame.loader_id, is_pdf });
             branches.extend(child_frames);
         }
         documents

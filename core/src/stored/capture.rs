@@ -52,7 +52,7 @@ pub(crate) fn write(mut tree: Tree) -> Vec<u8> {
         axsnap: VERSION,
         input_nodes: tree.input_nodes,
         documents: documents
-            .map(|Document { frame_id, load_id }| StoredDocument { frame_id, load_id })
+            .map(|Document { frame_id, load_id, .. }| StoredDocument { frame_id, load_id })
             .collect(),
         tree: (0..tree.nodes.len()).map(|id| entry::entry(&tree, id)).collect(),
     };
@@ -76,7 +76,7 @@ pub(crate) fn read(json: &str, limits: &Limits) -> Result<Tree> {
     tree.input_nodes = file.input_nodes.max(tree.nodes.len());
     let documents = file.documents.into_iter();
     tree.documents = documents
-        .map(|StoredDocument { frame_id, load_id }| Document { frame_id, load_id })
+        .map(|StoredDocument { frame_id, load_id }| Document { frame_id, load_id, is_pdf: false })
         .collect();
     Ok(tree)
 }

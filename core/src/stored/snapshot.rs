@@ -94,7 +94,9 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Page> {
     tree.input_nodes = file.input_nodes;
     tree.ref_style = if file.upstream_refs { RefStyle::Upstream } else { RefStyle::Own };
     let documents = file.documents.into_iter();
-    tree.documents = documents.map(|(frame_id, load_id)| Document { frame_id, load_id }).collect();
+    tree.documents = documents
+        .map(|(frame_id, load_id)| Document { frame_id, load_id, is_pdf: false })
+        .collect();
     distill::clean_stored(&mut tree);
     Ok(Page::new(tree, file.next_ref))
 }

@@ -37,6 +37,8 @@ pub(crate) struct Document {
     pub frame_id: String,
     /// Differs after every navigation (CDP's loader id), or is empty when the input lacks it.
     pub load_id: String,
+    /// Known only while a live page is read.
+    pub is_pdf: bool,
 }
 
 #[derive(Clone, Debug, Default)]

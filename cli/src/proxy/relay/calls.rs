@@ -6,37 +6,13 @@ use anyhow::{Context, Result, anyhow};
 use axsnap::{Snapshot, View, ViewKind};
 use serde_json::Value;
 
-use super::{OWN_ID, Output, Pending, Purpose, Relay};
+use super::state::{Goal, OWN_ID, Output, Pending, Purpose, Refresh, Relay};
 use crate::proxy::call::{Call, Intent};
-use crate::proxy::detail::{Lookup, Request};
-use crate::proxy::log::Entry;
+use crate::proxy::detail::Request;
+use crate::proxy::log::{Entry, warn};
 use crate::proxy::pages::{self, Reading};
 use crate::proxy::reply::{self, Form, Place};
-use crate::proxy::{warn, wire};
-
-/// A snapshot that the proxy asked for, to finish one of the client's calls.
-pub(super) struct Refresh {
-    pub call: Call,
-    goal: Goal,
-    tool: &'static str,
-    /// The arguments to try next, last first.
-    attempts: Vec<Value>,
-    /// Those of the attempt under way.
-    params: Value,
-    /// Why the first attempt failed.
-    complaint: Option<String>,
-}
-
-enum Goal {
-    Detail(Option<Lookup>),
-    /// A reply that holds only changes. Those are no base for a diff: the server's own base moves
-    /// on calls that send nothing, and a removal at the top level goes unreported.
-    Diff {
-        result: Value,
-        line: Vec<u8>,
-        place: Place,
-    },
-}
+use crate::proxy::wire;
 
 impl Relay {
     pub(super) fn finish_call(
@@ -137,7 +113,7 @@ impl Relay {
         let lookup = match Request::parse(&call.arguments) {
             Ok(Request::Look(lookup)) => lookup,
             Ok(Request::Continue(cursor)) => {
-                let view = self.pages.pager.resume(&cursor);
+                let view = self.pages.cursors.resume(&cursor).map_err(Into::into);
                 return self.answer(&call, view, "", started);
             }
             Err(error) => return self.answer(&call, Err(error), "", started),

@@ -67,6 +67,19 @@ fn one_snapshot_sends_and_keeps_a_session_cookie_of_a_linked_file_with_a_mark() 
 }
 
 #[test]
+fn a_file_of_version_1_opens() {
+    let (site, folder) = (Site::start(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("state");
+    let old = include_str!("../../../../fixtures/storage-state-v1.json");
+    fs::write(&file, old.replace("http://127.0.0.1:8000", site.url("").trim_end_matches('/')))
+        .unwrap();
+    let mut mcp = with_state(&site, &file);
+    has(&mcp.show(SHOW), "sid=k7] [theme,dark]");
+    assert!(mcp.stop());
+    assert_eq!(logins(&file), "sid=k7 part=4 theme=dark");
+}
+
+#[test]
 fn two_browsers_that_share_a_file_keep_each_others_logins() {
     let (site, folder) = (Site::start(), tempfile::tempdir().unwrap());
     let file = folder.path().join("state");

@@ -30,11 +30,16 @@ fn processes(scratch: &Path) -> Vec<(Pid, String)> {
 
 #[track_caller]
 fn kill(scratch: &Path, chosen: impl Fn(&str) -> bool) {
+    send(Signal::KILL, scratch, chosen);
+}
+
+#[track_caller]
+fn send(signal: Signal, scratch: &Path, chosen: impl Fn(&str) -> bool) {
     let victims: Vec<_> =
         processes(scratch).into_iter().filter(|(_, command)| chosen(command)).collect();
     assert!(!victims.is_empty());
     for (pid, _) in victims {
-        kill_process(pid, Signal::KILL).ok();
+        kill_process(pid, signal).ok();
     }
 }
 
@@ -69,6 +74,18 @@ fn a_tab_or_browser_killed_in_mid_call_is_reported_and_replaced() {
         assert!(mcp.stop());
         nothing_is_left(mcp.scratch.path());
     }
+}
+
+#[test]
+fn a_frozen_browser_is_replaced_by_the_next_navigation() {
+    let mut mcp = Mcp::with(Site::start(), &["--timeout", "45"]);
+    mcp.visit("diff-insert.html");
+    send(Signal::STOP, mcp.scratch.path(), |command| command.contains("--user-data-dir"));
+    let fresh = mcp.visit("diff-insert.html");
+    has(&fresh, "the browser had stopped answering");
+    has(&mcp.click(&fresh, "Add on top"), "Fresh entry");
+    assert!(mcp.stop());
+    nothing_is_left(mcp.scratch.path());
 }
 
 #[test]

@@ -181,6 +181,23 @@ fn a_snapshot_with_half_a_surrogate_pair_shrinks() {
 }
 
 #[test]
+fn a_log_of_version_1_is_continued_with_the_same_fields() {
+    let old = include_str!("../../../../fixtures/proxy-log-v1.jsonl");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, old).unwrap();
+    let mut rig = Rig::start("Playwright", &["--log", file.path().to_str().unwrap()]);
+    rig.exchange("browser_snapshot", json!({}), &playwright(&basket("Empty")));
+    rig.finish();
+    let log = fs::read_to_string(&file).unwrap();
+    let new: Value = serde_json::from_str(log.strip_prefix(old).unwrap()).unwrap();
+    let old: Value = serde_json::from_str(old.lines().next().unwrap()).unwrap();
+    for (field, value) in old.as_object().unwrap() {
+        let is_measure = value.is_u64() && new[field].is_u64() && field != "version";
+        assert!(is_measure || new[field] == *value, "{field} in {new}");
+    }
+}
+
+#[test]
 fn the_log_holds_counts_and_no_page_text() {
     let mut rig = Rig::start("Playwright", &["--log", "log.jsonl"]);
     let page = playwright(&basket("Empty"));
