@@ -12,7 +12,7 @@ cargo_install() {
   local root=$AXSNAP_TOOLS/$1-$2
   if [ ! -x "$root/bin/$3" ]; then
     env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false \
-      cargo install --quiet --debug --root "$root" --version "$2" --bin "$3" "$1" || return 1
+      cargo install --quiet --debug --no-default-features --root "$root" --version "$2" --bin "$3" "$1" || return 1
   fi
   PATH=$root/bin:$PATH
 }

@@ -1,5 +1,5 @@
-# Builds the wheels and the npm package with its addons, and drafts a release for a version tag.
-# It publishes to no registry. It passes actionlint, but has never been run.
+# Builds the command, the wheels, the sdist and the npm package, and drafts a release for a version
+# tag. It publishes to no registry. docs/release.md says which steps have been run.
 name: Release
 
 on:
@@ -9,6 +9,10 @@ on:
 
 permissions:
   contents: read
+
+defaults:
+  run:
+    shell: bash
 
 jobs:
   test:
@@ -21,80 +25,85 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest images, since an addon needs the glibc that it was built with.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin }
-          - { runner: macos-15, target: aarch64-apple-darwin }
-          - { runner: windows-2022, target: x86_64-pc-windows-msvc }
-    defaults:
-      run:
-        shell: bash
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          # GitHub is retiring its Intel Macs.
+          - { runner: macos-26, target: x86_64-apple-darwin }
+          - { runner: macos-26, target: aarch64-apple-darwin }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - name: Build the addon
-        run: |
-          node bindings-node/build.mjs --addon ${{ matrix.target }}
-          node -e 'require(process.argv[1])' ./bindings-node/dist/native/*.node
-      - name: Build the wheel
-        uses: PyO3/maturin-action@v1
-        with:
-          target: ${{ matrix.target }}
-          manylinux: auto
-          # A folder of its own, since on Linux it is built in a container with an older glibc.
-          args: --release --manifest-path bindings-python/Cargo.toml --target-dir target/wheel --out wheels
-      - name: Try the wheel
-        run: |
-          python -m pip install wheels/*.whl
-          axsnap find examples/seeds.ax.json delivery
-      - uses: actions/upload-artifact@v4
+      - run: scripts/release native ${{ matrix.target }}
+      - uses: actions/upload-artifact@v6
         with:
           name: addon-${{ matrix.target }}
           path: bindings-node/dist/native/*.node
           if-no-files-found: error
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
-          name: package-wheel-${{ matrix.target }}
-          path: wheels/*.whl
+          name: package-${{ matrix.target }}
+          path: dist/*
           if-no-files-found: error
 
-  npm:
+  portable:
     needs: native
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
+      - uses: actions/checkout@v6
       - uses: mamba-org/setup-micromamba@v2
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: addon-*
           path: bindings-node/dist/native
           merge-multiple: true
-      - run: npm ci --ignore-scripts && npm run build && npm pack
-      # Packing builds again, and only warns if WebAssembly fails.
-      - run: tar tf axsnap-*.tgz package/bindings-node/dist/wasm/engine_bg.wasm
-      - uses: actions/upload-artifact@v4
+      - run: scripts/release sdist && scripts/release npm
+      - uses: actions/upload-artifact@v6
         with:
-          name: package-npm
-          path: axsnap-*.tgz
+          name: package-portable
+          path: dist/*
           if-no-files-found: error
+
+  try:
+    needs: portable
+    runs-on: ${{ matrix.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-26, windows-2025]
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: package-*
+          path: dist
+          merge-multiple: true
+      - run: scripts/release try
+      - name: Try the musl wheel and addon
+        if: runner.os == 'Linux'
+        run: |
+          docker run --rm --volume "$PWD:/axsnap:ro" --workdir /tmp python:3.13-alpine sh -ec '
+            pip install --no-index --only-binary :all: --find-links /axsnap/dist axsnap
+            axsnap find /axsnap/examples/seeds.ax.json delivery'
+          docker run --rm --volume "$PWD:/axsnap:ro" --workdir /tmp node:24-alpine sh -ec '
+            npm install --offline /axsnap/dist/axsnap-*.tgz
+            npx --offline axsnap find /axsnap/examples/seeds.ax.json delivery'
 
   draft:
     if: github.ref_type == 'tag'
-    needs: [test, native, npm]
+    needs: [test, try]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: package-*
           path: packages

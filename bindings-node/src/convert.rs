@@ -1,5 +1,6 @@
 //! What crosses to and from JavaScript. The WebAssembly crate includes this file too.
 
+use axsnap::carrier::{KEPT_SOURCE, UNREAD_MEMBERS, UNREAD_ROLE};
 use axsnap::{Change, ErrorKind, Match, Snapshot, Stats, View};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,6 +26,17 @@ pub fn options<T: DeserializeOwned>(json: &str) -> Result<T, Failure> {
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
         let message = format!("option {}: {cause}", error.path());
         Failure { code: ErrorKind::InvalidArgument.code(), message }
+    })
+}
+
+/// What the TypeScript needs to know of the engine.
+pub fn facts() -> serde_json::Value {
+    serde_json::json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "events": axsnap::carrier::events(),
+        "unreadMembers": UNREAD_MEMBERS,
+        "unreadRole": UNREAD_ROLE,
+        "keptSource": KEPT_SOURCE,
     })
 }
 

@@ -1,8 +1,9 @@
-// Both adapters, in a real Chromium.
+// The adapters, in a real Chromium.
 
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { backend, Snapshot } from "axsnap";
+import { attach as attachToSend } from "axsnap/cdp";
 import * as withPlaywright from "axsnap/playwright";
 import * as withPuppeteer from "axsnap/puppeteer";
 import { chromium } from "playwright-core";
@@ -11,6 +12,8 @@ import { LAUNCH, serve } from "./support/browser.mjs";
 import { refAfter } from "./support/project.mjs";
 
 const { origin } = await serve();
+const INVOICES = "/bindings-python/tests/pages/rerender.html";
+const ACCOUNT = "/bindings-python/tests/pages/reactions.html";
 const LIBRARIES = [
   { name: "Playwright", launcher: chromium, attach: withPlaywright.attach },
   { name: "Puppeteer", launcher: puppeteer, attach: withPuppeteer.attach },
@@ -24,11 +27,12 @@ for (const { name, launcher, attach } of LIBRARIES) {
     });
     after(() => browser.close());
 
-    /** Opens one of fixtures/cases, or some HTML. */
+    /** Opens one of fixtures/cases, a path, or some HTML. */
     async function open(context, source, options) {
       const page = await browser.newPage();
       context.after(() => page.isClosed() || page.close());
       if (source.startsWith("<")) await page.setContent(source);
+      else if (source.startsWith("/")) await page.goto(`${origin}${source}`);
       else await page.goto(`${origin}/fixtures/cases/${source}.html`);
       const tab = await attach(page, { timeout: 120_000, ...options });
       const element = async (label) =>
@@ -114,6 +118,95 @@ for (const { name, launcher, attach } of LIBRARIES) {
       await assert.rejects(tab.element("e99999"), { code: "UNKNOWN_REF" });
     });
 
+    test("an element is found by a target, which may be late", async (context) => {
+      const { page, tab } = await open(context, INVOICES, { timeout: null, format: null });
+      await assert.rejects(tab.element("Delete"), { code: "AMBIGUOUS_TARGET" });
+      const late = tab.element("Delete in INV-0060");
+      await page.evaluate('invoices.push("INV-0060"), render()');
+      assert.equal(await (await late).evaluate((button) => button.value), "INV-0060");
+    });
+
+    test("an element holds on a list that re-renders", async (context) => {
+      const { page, tab } = await open(context, INVOICES);
+      const { ref } = (await tab.snapshot()).locate("Delete in INV-0058");
+      const rendering = await page.evaluate("setInterval(render, 40)");
+      for (let round = 0; round < 10; round++) {
+        const handle = await tab.element(ref);
+        assert.equal(await handle.evaluate((button) => button.value), "INV-0058");
+      }
+      await page.evaluate(`clearInterval(${rendering})`);
+
+      const handle = await tab.element(ref);
+      await page.evaluate("invoices.shift(), render()");
+      await handle.click();
+      assert.match((await tab.show()).text, /Asked about INV-0058\.$/m);
+      await page.evaluate("invoices.shift(), render()");
+      await assert.rejects(handle.click(), { code: "STALE_REF" });
+    });
+
+    test("with settle, a view waits and tells what no snapshot shows", async (context) => {
+      const { page, tab, click } = await open(context, ACCOUNT, { settle: true });
+      const viewAfter = (label) => click(label).then(async () => (await tab.observe()).text);
+      assert.equal((await tab.observe()).kind, "snapshot");
+      assert.match(await viewAfter("Load"), /Loaded\./);
+      assert.match(await viewAfter("Save"), /^! message "Draft saved"$/m);
+      assert.doesNotMatch((await tab.observe()).text, /^!/m);
+
+      page.once("dialog", (dialog) => dialog.accept());
+      const erased = await viewAfter("Erase");
+      assert.match(erased, /^! confirm dialog "Erase it .*" was accepted\n[\s\S]*Erased: true/);
+      assert.doesNotMatch(erased.split("\n")[0], /\(e1\)/);
+
+      const opened = new Promise((resolve) => page.once("dialog", resolve));
+      await page.evaluate("void setTimeout(() => confirm('Still there?'), 100)");
+      const dialog = await opened;
+      const blocked = { code: "CAPTURE_FAILED", message: /confirm dialog "Still there\?" is open/ };
+      await assert.rejects(tab.observe(), blocked);
+      await dialog.dismiss();
+      assert.match((await tab.observe()).text, /^! .*"Still there\?" was dismissed/);
+
+      const popup = new Promise((resolve) => page.once("popup", resolve));
+      assert.match(await viewAfter("Invoices"), /^! pop-up opened: "http.*rerender\.html"$/m);
+      await (await popup).close();
+      assert.match(await viewAfter("Leave"), /^! HTTP status 404\n[\s\S]*Not found/);
+      await page.close();
+      await assert.rejects(tab.observe(), { code: "CAPTURE_FAILED", message: /closed/i });
+    });
+
+    test("notices count toward the budget", async (context) => {
+      const options = { settle: true, maxTokens: 110 };
+      const { page, tab } = await open(context, "/examples/seeds.html", options);
+      page.on("dialog", (dialog) => dialog.accept());
+      await page.evaluate("for (let count = 1; count <= 12; count++) alert('Warning ' + count)");
+      const { text, tokens } = await tab.observe();
+      assert.match(text, /^! alert "Warning 12"\n.*Fenwick Seeds/m);
+      assert.ok(tokens <= 110, text);
+    });
+
+    test("a point lies on its element, in a frame of another process too", async (context) => {
+      const { page, tab } = await open(context, "iframe-out-of-process");
+      const { x, y } = await tab.point("Apply voucher");
+      const inside = await page.evaluate(() => {
+        const { left, top } = document.querySelector("iframe").getBoundingClientRect();
+        const borderAndPadding = 21;
+        return [left + borderAndPadding, top + borderAndPadding];
+      });
+      const isAt = (button, [x, y]) => document.elementFromPoint(x, y) === button;
+      const button = await tab.element("Apply voucher");
+      assert.ok(await button.evaluate(isAt, [x - inside[0], y - inside[1]]));
+    });
+
+    test("tabs with sibling observers share no ref", async (context) => {
+      const { page, tab } = await open(context, INVOICES);
+      const { tab: other } = await open(context, INVOICES, { observer: tab.observer.sibling() });
+      const refs = async (each) => (await each.snapshot()).elements().map(({ ref }) => ref);
+      const [first, second] = [await refs(tab), await refs(other)];
+      assert.equal(new Set([...first, ...second]).size, 2 * first.length);
+      await assert.rejects(other.element(first.at(-1)), { code: "STALE_REF" });
+      const both = { observer: tab.observer, urls: true };
+      await assert.rejects(attach(page, both), { code: "INVALID_ARGUMENT", message: /urls/ });
+    });
+
     test("a capture file reads back, and holds no secret", async (context) => {
       const { tab } = await open(context, "password-values");
       const file = await tab.capture();
@@ -161,6 +254,29 @@ for (const { name, launcher, attach } of LIBRARIES) {
     });
   });
 }
+
+test(`any send function makes a tab, on the ${backend} engine`, async (context) => {
+  const browser = await puppeteer.launch(LAUNCH);
+  context.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${origin}/fixtures/cases/iframe-out-of-process.html`);
+  const own = await page.createCDPSession();
+  const send = (method, params, sessionId) =>
+    (sessionId ? own.connection().session(sessionId) : own).send(method, params);
+
+  const on = (event, listener) => own.on(event, listener);
+  const tab = await attachToSend(send, { on, settle: true, timeout: 120_000 });
+  assert.equal((await tab.observe()).kind, "snapshot");
+  const { name, objectId, sessionId } = await tab.element("Apply voucher");
+  assert.equal(name, "Apply voucher");
+  const functionDeclaration = "function () { this.click() }";
+  await send("Runtime.callFunctionOn", { objectId, functionDeclaration }, sessionId);
+  assert.match((await tab.observe()).text, /Voucher applied/);
+  await page.evaluate(`void fetch("?slow").then(() => document.body.append("Late text"))`);
+  assert.match((await tab.observe()).text, /Late text/);
+  await tab.detach();
+  assert.equal(own.connection().session(sessionId), null);
+});
 
 /** Lists the CDP methods called on the sessions that are opened on `page` from now on. */
 function recordMethods(page) {

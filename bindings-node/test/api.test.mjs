@@ -86,6 +86,41 @@ for (const [engine, api] of Object.entries({ native, wasm })) {
       assert.equal(observer.show().kind, "snapshot");
     });
 
+    test("a page gives its elements, tables and targets as data", () => {
+      const add = shop.locate("Add in Sweet peas", { purpose: "click" });
+      assert.deepEqual(add, shop.resolve(add.ref));
+      assert.deepEqual(shop.elements({ role: "button" })[1], add);
+      assert.deepEqual(shop.table(), shop.table("In stock"));
+      assert.deepEqual(shop.table().headers, ["Variety", "Seeds", "Price", "Basket"]);
+      assert.deepEqual(shop.table().rows[1].slice(0, 3), ["Sweet peas", "25", "£3.40"]);
+      assert.match(shop.render({ format: "markdown", hidden: true }).text, /^# Seeds to sow/m);
+      assert.match(shop.screen().text, /Seeds to sow/);
+      assert.throws(() => shop.locate("Add"), { code: "AMBIGUOUS_TARGET" });
+      assert.throws(() => shop.locate("Subtract"), { code: "TARGET_NOT_FOUND" });
+    });
+
+    test("a null option is one that was not given", () => {
+      const output = { format: null, urls: null, maxTokens: null, encoding: null };
+      const limits = { maxBytes: null, maxNodes: null, maxDepth: null };
+      const view = Snapshot.parse(SHOP, limits).render({
+        ...output,
+        interactive: null,
+        depth: null,
+      });
+      assert.deepEqual([view.text, view.tokens], [expected, countTokens(expected, null)]);
+      assert.equal(shop.find("order", { regex: null, role: null }).text, shop.find("order").text);
+      assert.equal(new Observer(output).observe(SHOP).text, expected);
+    });
+
+    test("sibling observers share no ref", () => {
+      const observer = new Observer({ encoding: "bytes4" });
+      const sibling = observer.sibling();
+      observer.track(SHOP);
+      const view = sibling.observe(SHOP);
+      assert.equal(view.tokens, countTokens(view.text, "bytes4"));
+      assert.notEqual(sibling.locate("Postcode").ref, observer.locate("Postcode").ref);
+    });
+
     test("after a search, an observer goes on with diffs", () => {
       const observer = new Observer();
       observer.track(SHOP);

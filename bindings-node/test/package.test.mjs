@@ -42,10 +42,10 @@ test("from a tarball: the addon, then WebAssembly, then an error that lists both
   assertRuns(project, "", "wasm");
   assert.match(job(project, "native").stderr, /AXSNAP_BACKEND=native[\s\S]*axsnap\.\w+-\w+\.node/);
 
-  rmSync(join(dist, "wasm"), { recursive: true });
+  rmSync(join(dist, "inline"), { recursive: true });
   assert.match(
     job(project).stderr,
-    /- the addon [\s\S]*- the WebAssembly engine [\s\S]*LOAD_FAILED/,
+    /- the addon [\s\S]*- the WebAssembly engine: [\s\S]*LOAD_FAILED/,
   );
 });
 
@@ -56,12 +56,6 @@ test("from a git URL, for a user whose WebAssembly build fails", () => {
     run("git", ["--git-dir", join(repository, ".git"), "--work-tree", ROOT, ...args]);
   run("git", ["init", "--quiet", repository]);
   git("add", "--all");
-  // The checkout's build has shown that these optimise, and doing so again takes over a minute.
-  const config = join(repository, "config.toml");
-  const unoptimised = (name) => `profile.release.package.${name}.opt-level = 0\n`;
-  writeFileSync(config, ["axsnap", "axsnap-node"].map(unoptimised).join(""));
-  const blob = git("hash-object", "-w", config).trim();
-  git("update-index", "--add", "--cacheinfo", `100644,${blob},.cargo/config.toml`);
   git(
     "-c",
     "user.name=test",
@@ -75,9 +69,14 @@ test("from a git URL, for a user whose WebAssembly build fails", () => {
   );
 
   // Tools cannot be cached below a file, so the WebAssembly toolchain cannot be had.
-  const env = { CARGO_TARGET_DIR: TARGET, AXSNAP_TOOLS: join(ROOT, "LICENSE", "tools") };
+  const env = {
+    CARGO_TARGET_DIR: TARGET,
+    AXSNAP_PROFILE: "dev",
+    AXSNAP_TOOLS: join(ROOT, "LICENSE", "tools"),
+  };
   const project = install(`git+${pathToFileURL(repository)}`, env);
   assertRuns(project, "", "native");
+  assert.match(run(join(project, "node_modules/.bin/axsnap"), ["--version"]), /^axsnap /);
   assert.ok(!existsSync(join(project, "node_modules/axsnap/bindings-node/dist/wasm")));
   assert.match(job(project, "wasm").stderr, /wasm32-unknown-unknown/);
 });

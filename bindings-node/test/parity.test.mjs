@@ -21,7 +21,9 @@ function perform({ Snapshot, Observer, countTokens }, entry) {
     return { views, element: argument && observer.snapshot.resolve(argument) };
   }
   const page = Snapshot.parse(bytes(input), entry.limits);
-  if (call === "resolve") return { element: page.resolve(argument) };
+  if (call === "resolve" || call === "locate") return { element: page[call](argument, options) };
+  if (call === "elements") return { json: page.elements(options) };
+  if (call === "table") return { json: page.table(argument) };
   const leading = { find: [argument], diff: entry.later && [Snapshot.parse(bytes(entry.later))] };
   const pages = [];
   let next = options;
@@ -52,6 +54,13 @@ function command({ call, input, argument, later, options, limits }, cursor) {
   return attempt(join(TARGET, "debug", "axsnap"), words, { input: bytes(input) });
 }
 
+/** The part of `value` that has the shape of `like`. */
+function part(value, like) {
+  if (typeof like !== "object" || like === null) return value;
+  if (Array.isArray(like)) return value.map((item, at) => part(item, like[at]));
+  return Object.fromEntries(Object.keys(like).map((key) => [key, part(value[key], like[key])]));
+}
+
 test("the two engines under test are different ones", () => {
   assert.equal(native.backend, "native");
   assert.notEqual(native.Snapshot, wasm.Snapshot);
@@ -70,14 +79,25 @@ for (const entry of calls) {
       kinds,
     );
     if (paged) assert.ok(result.pages.length > 1);
-    const last = result.element ?? (result.views ?? result.pages)?.at(-1);
-    for (const [field, value] of Object.entries(data)) assert.deepEqual(last[field], value);
+    const last = result.element ?? result.json ?? (result.views ?? result.pages)?.at(-1);
+    assert.deepEqual(part(last, data), data);
 
     if (entry.command === false) return;
     if (error) {
       const { status, stderr } = command(entry);
       assert.equal(status, 2);
       assert.ok(stderr.includes(result.message), `${stderr} lacks ${result.message}`);
+    }
+    if (result.json) {
+      const options = entry.call === "table" ? { format: "json" } : entry.options;
+      assert.deepEqual(result.json, JSON.parse(command({ ...entry, options }).stdout));
+    }
+    if (result.element) {
+      const all = JSON.parse(command({ call: "elements", input: entry.input }).stdout);
+      assert.deepEqual(
+        result.element,
+        all.find(({ ref }) => ref === result.element.ref),
+      );
     }
     for (const [at, page] of (result.pages ?? []).entries()) {
       assert.equal(command(entry, result.pages[at - 1]?.cursor).stdout, `${page.text}\n`);

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { countTokens, Snapshot } from "axsnap";
 import { chromium } from "playwright-core";
 import { LAUNCH, serve } from "./support/browser.mjs";
@@ -12,8 +13,12 @@ const { origin } = await serve();
 const browser = await chromium.launch(LAUNCH);
 after(() => browser.close());
 
-async function open() {
-  const page = await browser.newPage({ viewport: { width: 1040, height: 620 } });
+const shop = Snapshot.parse(SHOP);
+
+async function open(context, viewport = { width: 1040, height: 620 }) {
+  const page = await browser.newPage({ viewport });
+  context.after(() => page.close());
+  page.setDefaultTimeout(120_000);
   await page.goto(`${origin}/examples/playground/`);
   const shows = (view) =>
     page.waitForFunction(
@@ -22,14 +27,27 @@ async function open() {
         text,
       view.text,
     );
-  await shows(Snapshot.parse(SHOP).render());
-  return { page, shows };
+  const choose = (name) => page.locator(".views").getByText(name).click();
+  const press = (name) => page.getByRole("button", { name }).click();
+  /** Drops files, given by name. */
+  async function drop(files) {
+    const entries = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
+    const dataTransfer = await page.evaluateHandle((entries) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of entries) {
+        transfer.items.add(new File([new Uint8Array(bytes)], name, { lastModified: 0 }));
+      }
+      return transfer;
+    }, entries);
+    await page.dispatchEvent("pre", "drop", { dataTransfer });
+  }
+  await shows(shop.render());
+  return { page, shows, choose, press, drop };
 }
 
-test("shows each view of a sample, with its cost", async () => {
-  const { page, shows } = await open();
+test("shows each view of a sample, with its cost", async (context) => {
+  const { page, shows, choose } = await open(context);
   if (process.env.AXSNAP_SCREENSHOT) await page.screenshot({ path: process.env.AXSNAP_SCREENSHOT });
-  const shop = Snapshot.parse(SHOP);
 
   await page.getByLabel("Query").fill("order");
   await shows(shop.find("order"));
@@ -40,8 +58,9 @@ test("shows each view of a sample, with its cost", async () => {
     Diff: shop.diff(SHOP_LATER),
   };
   for (const [name, view] of Object.entries(views)) {
-    await page.locator(".views").getByText(name).click();
+    await choose(name);
     await shows(view);
+    assert.equal(await page.getByLabel("Controls only").isVisible(), name === "Snapshot");
   }
   const costs = [countTokens(`${SHOP}`), ...Object.values(views).map((view) => view.tokens)];
   assert.deepEqual(
@@ -53,29 +72,109 @@ test("shows each view of a sample, with its cost", async () => {
   await shows(shop.diff(SHOP_LATER, { format: "xml" }));
 });
 
-test("opens the other samples", async () => {
-  const { page, shows } = await open();
-  for (const [at, name] of ["control-states", "table-empty-cells"].entries()) {
-    await page.getByLabel("Sample").selectOption({ index: at + 1 });
-    await shows(Snapshot.parse(read(`fixtures/cases/${name}.ax.json`)).render());
+test("each sample's own search finds something", async (context) => {
+  const { page, shows, choose } = await open(context);
+  await choose("Find");
+  const samples = ["control-states", "table-empty-cells"].map((name) => `fixtures/cases/${name}`);
+  for (const [index, path] of ["examples/seeds", ...samples].entries()) {
+    await page.getByLabel("Sample").selectOption({ index });
+    await page.getByText(`${path.split("/").at(-1)}.ax.json`).waitFor();
+    const query = await page.getByLabel("Query").inputValue();
+    const found = Snapshot.parse(read(`${path}.ax.json`)).find(query);
+    assert.ok(found.matches.length > 0, query);
+    await shows(found);
   }
 });
 
-test("takes a dropped file, keeps its text as text, and survives a bad one", async () => {
-  const { page, shows } = await open();
+test("a ref opens, a cut view continues, and Back returns from both", async (context) => {
+  const { page, shows, choose, press } = await open(context, { width: 1040, height: 360 });
+  const scrollTop = () => page.locator("pre").evaluate((output) => output.scrollTop);
+  const { ref } = shop.find("returned", { role: "link" }).matches[0];
+  await page.getByRole("link", { name: `(${ref})` }).click();
+  await shows(shop.render({ ref }));
+  await press("Back");
+  await shows(shop.render());
+  assert.ok((await scrollTop()) > 0);
+  await page.getByLabel("Format").selectOption("aria");
+  await shows(shop.render({ format: "aria" }));
+  assert.equal(await scrollTop(), 0);
+
+  await page.getByLabel("Budget").fill("150");
+  const cut = { format: "aria", maxTokens: 150 };
+  const first = shop.render(cut);
+  await shows(first);
+  await press("Continue");
+  await shows(shop.render({ ...cut, cursor: first.cursor }));
+  await press("Back");
+  await shows(first);
+
+  await choose("Diff");
+  await shows(shop.diff(SHOP_LATER, cut));
+  const link = page.locator("pre a").first();
+  const changed = await link.getAttribute("data-ref");
+  await link.click();
+  await shows(Snapshot.parse(SHOP_LATER).render({ ...cut, ref: changed }));
+});
+
+test("a dropped file's text stays text, and UTF-16 costs what UTF-8 does", async (context) => {
+  const { page, shows, drop } = await open(context);
   const capture = JSON.stringify([
     { nodeId: "1", role: { value: "RootWebArea" }, name: { value: "<img src=x>" } },
   ]);
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "dropped.json"));
-    return transfer;
-  }, capture);
-  await page.dispatchEvent("pre", "drop", { dataTransfer });
+  await drop({ "wide.json": Buffer.from(`\ufeff${capture}`, "utf16le") });
   await shows(Snapshot.parse(capture).render());
   assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await page.locator("dd").first().textContent(), `${countTokens(capture)}`);
 
   await page.setInputFiles("#page-file", join(ROOT, "LICENSE"));
-  await page.getByRole("alert").getByText("getFullAXTree").waitFor();
+  await page.getByRole("alert").getByText("LICENSE: ").waitFor();
   await shows(Snapshot.parse(capture).render());
+});
+
+test("two files keep their order and their errors, and a page keeps the later one", async (context) => {
+  const { page, shows, choose, press, drop } = await open(context);
+  const backwards = Snapshot.parse(SHOP_LATER).diff(SHOP);
+  await choose("Diff");
+  for (const [later, earlier] of [
+    ["shop-later.json", "shop.json"],
+    ["after.json", "before.json"],
+    ["10.json", "9.json"],
+  ]) {
+    await drop({ [later]: SHOP, [earlier]: SHOP_LATER });
+    await shows(backwards);
+    await press("Swap");
+    await shows(shop.diff(SHOP_LATER));
+  }
+
+  await drop({ "again.json": SHOP_LATER });
+  await shows(Snapshot.parse(SHOP_LATER).diff(SHOP_LATER));
+  await drop({ "before.json": "{", "after.json": SHOP });
+  await shows(backwards);
+  assert.match(await page.getByRole("alert").textContent(), /^before\.json: /);
+});
+
+test("on a phone, the counts and the output start on the first screen", async (context) => {
+  const { page } = await open(context, { width: 360, height: 640 });
+  for (const each of await page.locator("#ratio, dd, pre > :first-child").all()) {
+    const { x, y, width, height } = await each.boundingBox();
+    assert.ok(x + width <= 360 && y + height <= 640, await each.textContent());
+  }
+});
+
+test("a file that does not load is named", async (context) => {
+  const page = await browser.newPage();
+  context.after(() => page.close());
+  for (const [file, message] of [
+    ["seeds.ax.json", /^seeds\.ax\.json: .*status 404$/],
+    ["engine_bg.wasm", /^The engine, .*404/],
+    ["o200k.bin", /o200k\.bin answered with status 404/],
+    ["wasm-web.js", /npm run build/],
+  ]) {
+    await page.route(`**/${file}`, (route) => route.fulfill({ status: 404, body: "Not found" }));
+    await page.goto(`${origin}/examples/playground/`);
+    await page.getByRole("alert").getByText(message).waitFor();
+    await page.unrouteAll();
+  }
+  await page.goto(pathToFileURL(join(ROOT, "examples/playground/index.html")).href);
+  await page.getByRole("alert").getByText("opened as a file").waitFor();
 });

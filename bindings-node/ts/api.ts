@@ -1,17 +1,24 @@
 // The package's classes, made once for each engine.
 
-import type { EngineObserver, EngineSnapshot, Host, ViewData } from "./engine.js";
+import type { EngineObserver, EngineSnapshot, Facts, Host, ViewData } from "./engine.js";
 import { AxsnapError, fromEngine } from "./error.js";
 import { inputBytes, optionsJson, stringArgument } from "./input.js";
 import { type Cell, open } from "./pool.js";
 import type * as types from "./types.js";
 
+type GivenEncoding = types.OutputOptions["encoding"];
+
 export interface Api {
   Snapshot: types.SnapshotConstructor;
   Observer: types.ObserverConstructor;
-  countTokens(text: string, encoding?: types.Encoding): number;
+  countTokens: types.CountTokens;
   /** Runs a call into the engine, and gives its errors their class. */
   call<T>(action: () => T): T;
+  bytesOf(input: types.Input): Uint8Array;
+  /** The engine's side of an observer, for a call that may change it. */
+  innerOf(observer: types.Observer): EngineObserver;
+  /** A view that the engine makes with an observer. */
+  viewBy(observer: types.Observer, make: (inner: EngineObserver) => ViewData): types.View;
 }
 
 /** Passes a snapshot that the engine made as an input. Its maker frees it. */
@@ -29,20 +36,26 @@ const BYTES_PER_NODE = 400;
 /** Marks the snapshots of every engine, and of every copy of this package. */
 const IS_SNAPSHOT = Symbol.for("axsnap.Snapshot");
 
-function bytesOf(input: types.Input): Uint8Array {
-  const isSnapshot = typeof input === "object" && input !== null && IS_SNAPSHOT in input;
-  return isSnapshot ? (input as unknown as types.Snapshot).toBytes() : inputBytes(input);
-}
-
 export function createApi(host: Host): Api {
-  function call<T>(action: () => T, encoding: types.Encoding = "o200k"): T {
+  let knownFacts: Facts | undefined;
+  function facts(): Facts {
+    knownFacts ??= host.engine().facts();
+    return knownFacts;
+  }
+
+  function bytesOf(input: types.Input): Uint8Array {
+    const isSnapshot = typeof input === "object" && input !== null && IS_SNAPSHOT in input;
+    return isSnapshot ? (input as unknown as types.Snapshot).toBytes() : inputBytes(input, facts);
+  }
+
+  function call<T>(action: () => T, encoding?: GivenEncoding): T {
     try {
       return action();
     } catch (thrown) {
       const error = fromEngine(thrown);
       const lacksVocabulary = error instanceof AxsnapError && error.code === "MISSING_VOCABULARY";
       if (!lacksVocabulary || !host.loadVocabulary) throw error;
-      host.loadVocabulary(encoding);
+      host.loadVocabulary(encoding ?? "o200k");
     }
     try {
       return action();
@@ -51,10 +64,10 @@ export function createApi(host: Host): Api {
     }
   }
 
-  function countTokens(text: string, encoding: types.Encoding = "o200k"): number {
+  function countTokens(text: string, encoding?: GivenEncoding): number {
     stringArgument("text", text);
-    stringArgument("encoding", encoding);
-    return call(() => host.engine().countTokens(text, encoding), encoding);
+    const name = stringArgument("encoding", encoding ?? "o200k");
+    return call(() => host.engine().countTokens(text, name), encoding);
   }
 
   class View implements types.View {
@@ -63,10 +76,10 @@ export function createApi(host: Host): Api {
     readonly cursor: string | null;
     readonly matches: readonly types.Match[];
     readonly changes: readonly types.Change[];
-    readonly #encoding: types.Encoding | undefined;
+    readonly #encoding: GivenEncoding;
     #tokens: number | undefined;
 
-    constructor(make: () => ViewData, encoding: types.Encoding | undefined) {
+    constructor(make: () => ViewData, encoding: GivenEncoding) {
       const data = call(make, encoding);
       this.kind = data.kind;
       this.text = data.text;
@@ -151,6 +164,10 @@ export function createApi(host: Host): Api {
       return new View(() => this.#open().outline(optionsJson(options)), options?.encoding);
     }
 
+    screen(options?: types.ScreenOptions): View {
+      return new View(() => this.#open().screen(optionsJson(options)), options?.encoding);
+    }
+
     find(query: string, options?: types.FindOptions): View {
       stringArgument("query", query);
       return new View(() => this.#open().find(query, optionsJson(options)), options?.encoding);
@@ -166,16 +183,46 @@ export function createApi(host: Host): Api {
       return call(() => this.#open().resolve(stringArgument("ref", ref)));
     }
 
+    locate(target: string, options?: types.LocateOptions): types.Element {
+      return call(() =>
+        this.#open().locate(stringArgument("target", target), optionsJson(options)),
+      );
+    }
+
+    elements(options?: types.ElementsOptions): types.Element[] {
+      return call(() => this.#open().elements(optionsJson(options)));
+    }
+
+    table(target?: string | null): types.Table {
+      return call(() => this.#open().table(stringArgument("target", target ?? "")));
+    }
+
     toBytes(): Uint8Array {
       return this.#open().toBytes();
     }
   }
 
+  let innerOf: Api["innerOf"];
+  let viewBy: Api["viewBy"];
+
   class Observer implements types.Observer {
-    readonly #observer: EngineObserver;
-    readonly #encoding: types.Encoding | undefined;
+    #observer: EngineObserver;
+    readonly #encoding: GivenEncoding;
     /** Made when first asked for. */
     #snapshot: Snapshot | undefined;
+
+    static {
+      innerOf = (observer) => {
+        if (!(typeof observer === "object" && #observer in observer)) {
+          const message = 'option observer must be an Observer of this copy of "axsnap"';
+          throw new AxsnapError("INVALID_ARGUMENT", message);
+        }
+        observer.#snapshot = undefined;
+        return observer.#observer;
+      };
+      viewBy = (observer, make) =>
+        new View(() => make(innerOf(observer)), (observer as Observer).#encoding);
+    }
 
     constructor(options?: types.ObserverOptions) {
       this.#observer = call(() => new (host.engine().Observer)(optionsJson(options)));
@@ -202,6 +249,18 @@ export function createApi(host: Host): Api {
       return new View(() => this.#observer.find(query, optionsJson(options)), encoding);
     }
 
+    locate(target: string, options?: types.LocateOptions): types.Element {
+      return call(() =>
+        this.#observer.locate(stringArgument("target", target), optionsJson(options)),
+      );
+    }
+
+    sibling(): Observer {
+      const sibling = new Observer({ encoding: this.#encoding });
+      sibling.#observer = this.#observer.sibling();
+      return sibling;
+    }
+
     get snapshot(): Snapshot | null {
       if (!this.#snapshot) {
         const page = this.#observer.snapshot();
@@ -211,5 +270,5 @@ export function createApi(host: Host): Api {
     }
   }
 
-  return { Snapshot, Observer, countTokens, call };
+  return { Snapshot, Observer, countTokens, call, bytesOf, innerOf, viewBy };
 }

@@ -1,32 +1,18 @@
 // Picks the engine under Node: the native addon, else WebAssembly.
 
-import { join } from "node:path";
 import { createApi } from "./api.js";
-import type { Engine, Host } from "./engine.js";
+import type { Host, NativeEngine } from "./engine.js";
 import { AxsnapError, messageOf } from "./error.js";
-import { wasmHost, whyNotLoaded } from "./wasm-host.js";
+import { loadAddon } from "./native.js";
+import { wasmHost } from "./wasm-host.js";
 
 export type Backend = "native" | "wasm";
 
-function nativeHost(): Host {
-  const platform = `${process.platform}-${process.arch}`;
-  // An addon for the other C library fails to load, which is quicker than asking which one this is.
-  const names = process.platform === "linux" ? [platform, `${platform}-musl`] : [platform];
-  const failures: string[] = [];
-  for (const name of names) {
-    const path = join(__dirname, "..", "native", `axsnap.${name}.node`);
-    try {
-      const engine = require(path) as Engine;
-      return { engine: () => engine };
-    } catch (error) {
-      failures.push(`the addon ${path}: ${whyNotLoaded(error)}`);
-    }
-  }
-  throw new Error(failures.join("\n- "));
-}
-
 const LOADERS: Record<Backend, () => Host> = {
-  native: nativeHost,
+  native: () => {
+    const engine = loadAddon();
+    return { engine: () => engine };
+  },
   wasm: () => {
     wasmHost.engine();
     return wasmHost;
@@ -57,3 +43,13 @@ function load(): { backend: Backend; host: Host } {
 
 export const { backend, host } = load();
 export const api = createApi(host);
+
+/** The addon, for a `feature` that WebAssembly lacks. */
+export function nativeEngine(feature: string): NativeEngine {
+  try {
+    return backend === "native" ? (host.engine() as NativeEngine) : loadAddon();
+  } catch (cause) {
+    const message = `${feature} needs the native addon. It tried:\n- ${messageOf(cause)}`;
+    throw new AxsnapError("LOAD_FAILED", message, { cause });
+  }
+}

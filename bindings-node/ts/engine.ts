@@ -1,6 +1,6 @@
 // What the native addon and the WebAssembly module both export. Options cross as JSON text.
 
-import type { Element, Encoding, Stats, View } from "./types.js";
+import type { Element, Encoding, Stats, Table, View } from "./types.js";
 
 export type ViewData = Omit<View, "tokens">;
 
@@ -8,9 +8,13 @@ export interface EngineSnapshot {
   summary(): { title: string; url: string; stats: Stats };
   render(options: string): ViewData;
   outline(options: string): ViewData;
+  screen(options: string): ViewData;
   find(query: string, options: string): ViewData;
   diff(later: EngineSnapshot, options: string): ViewData;
   resolve(ref: string): Element;
+  locate(target: string, options: string): Element;
+  elements(options: string): Element[];
+  table(target: string): Table;
   toBytes(): Uint8Array;
   /** Releases the memory now. The object cannot be used again. */
   free(): void;
@@ -21,42 +25,65 @@ export interface EngineObserver {
   track(page: EngineSnapshot): EngineSnapshot;
   show(): ViewData;
   find(query: string, options: string): ViewData;
+  locate(target: string, options: string): Element;
+  sibling(): EngineObserver;
   snapshot(): EngineSnapshot | null | undefined;
 }
 
-/** A CDP call for the page's own session, or for that of the out-of-process frame `target`. */
-export interface CdpRequest {
-  id: number;
-  target: string | null;
-  method: string;
-  params: object;
-}
-
-/** A node, and the session in which its id is valid. */
-export interface NodeAddress {
-  target: string | null;
-  backendNodeId: number;
-}
-
-export interface EngineReader {
-  start(): void;
-  /** The next batch, a `CdpRequest[]` as JSON. Empty when the read is complete. */
-  requests(): string;
+/** The engine's plan for a live tab. Jobs and steps are JSON, and times are milliseconds. */
+export interface EngineCarrier {
+  begin(job: string, now: number): void;
+  step(observer: EngineObserver, now: number): string;
+  patience(id: number, now: number): number;
   reply(id: number, json: Uint8Array): void;
   fail(id: number, message: string): void;
+  expire(id: number): void;
+  event(method: string, params: Uint8Array, now: number): void;
+  observe(observer: EngineObserver): ViewData;
   finish(): EngineSnapshot;
   capture(): Uint8Array;
-  /** A frame's session, and the `<iframe>` elements around it, innermost first. */
-  frame(frameId: string): { target: string | null; owners: NodeAddress[] } | null;
+}
+
+export interface Facts {
+  version: string;
+  /** The CDP events that a carrier reads. */
+  events: string[];
+  /** The members of an accessibility node that the parser skips. */
+  unreadMembers: string[];
+  /** A node of this role needs only its id and its role. */
+  unreadRole: string;
+  /** A name's sources matter only if one has this type. */
+  keptSource: string;
 }
 
 export interface Engine {
+  facts(): Facts;
   countTokens(text: string, encoding: string): number;
   parse(input: Uint8Array, limits: string): EngineSnapshot;
   /** Only the addon has threads. */
   parseAsync?(input: Uint8Array, limits: string): Promise<EngineSnapshot>;
   Observer: new (options: string) => EngineObserver;
-  PageReader: new (options: string) => EngineReader;
+  Carrier: new (options: string) => EngineCarrier;
+}
+
+/** A tool's reply, or how starting or closing went. `code` is there if it failed. */
+export interface Answer {
+  text: string;
+  code?: string;
+  png?: Uint8Array;
+}
+
+export interface EngineBrowser {
+  tools(): unknown;
+  start(done: (answer: Answer) => void): void;
+  call(tool: string, input: string, done: (answer: Answer) => void): { cancel(): void };
+  close(done: (answer: Answer) => void): void;
+}
+
+export interface NativeEngine extends Engine {
+  Browser: new (options: string) => EngineBrowser;
+  /** Blocks until the command ends, and returns its exit status. */
+  runCommand(program: string[], args: string[]): number;
 }
 
 export interface WasmEngine extends Engine {

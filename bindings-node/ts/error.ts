@@ -10,10 +10,11 @@ const CODES = [
   "CAPTURE_FAILED",
   "TARGET_NOT_FOUND",
   "AMBIGUOUS_TARGET",
+  "BROWSER_FAILED",
   "LOAD_FAILED",
 ] as const;
 
-/** What went wrong. All but `LOAD_FAILED` are the same in Rust and Python. */
+/** What went wrong. All but `LOAD_FAILED` are the same in Python. */
 export type ErrorCode = (typeof CODES)[number];
 
 /** A failure, with a message that names the cause and says what to try. */
@@ -38,4 +39,9 @@ export function fromEngine(error: unknown): unknown {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function whyNotLoaded(error: unknown): string {
+  const isMissing = (error as { code?: unknown } | undefined)?.code === "MODULE_NOT_FOUND";
+  return isMissing ? "not in this package" : messageOf(error);
 }

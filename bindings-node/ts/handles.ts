@@ -1,16 +1,13 @@
-// Finds Playwright's or Puppeteer's handle for a CDP node id.
-//
-// Neither library takes a foreign session's objects. So our session leaves the element on its
-// frame's window under a random, hidden name, and the library takes it from there. Unlike a
-// selector, this changes nothing in the DOM and reaches into closed shadow roots.
+// Takes Playwright's or Puppeteer's handle of an element that the engine has left in the page.
 
-import { randomUUID } from "node:crypto";
-import type { NodeAddress } from "./engine.js";
-import type { Sessions } from "./sessions.js";
+import { EXPIRED, within } from "./carrier.js";
+import { AxsnapError, messageOf } from "./error.js";
+import type { Reach } from "./tab.js";
 
 /** The parts of an element handle that both libraries have. */
-export interface Handle {
+interface Handle {
   contentFrame(): Promise<Frame | null>;
+  evaluate(ask: (node: { isConnected: boolean }) => boolean): Promise<boolean>;
   dispose(): Promise<void>;
 }
 
@@ -18,48 +15,72 @@ export interface Frame {
   evaluateHandle(take: (key: string) => unknown, key: string): Promise<{ asElement(): unknown }>;
 }
 
-/** A ref may stand for text, the document or a pseudo-element; a handle needs an element. */
-const LEAVE = `function (key) {
-  const value = this.nodeType === 1 ? this
-    : this.nodeType === 9 ? this.documentElement
-    : this.element ?? this.parentElement ?? this.parentNode?.host;
-  Object.defineProperty(globalThis, key, { value, configurable: true });
-}`;
+type Action = (...args: unknown[]) => Promise<unknown>;
 
-function take(key: string): unknown {
-  const element: unknown = Reflect.get(globalThis, key);
-  Reflect.deleteProperty(globalThis, key);
-  return element;
-}
+/** The methods of either library that need their element to be in the page. */
+const ACTIONS = `check click dblclick fill focus hover press screenshot scrollIntoView
+  select selectOption selectText setChecked setInputFiles tap type uncheck uploadFile`;
+/** How they refuse one that has left it, before they have done anything. */
+const REFUSAL = /not attached to the DOM|detached from document|not clickable or not an Element/;
 
-/** `owners` are the `<iframe>` elements around the node, innermost first. */
-export async function handleOf(
-  sessions: Sessions,
-  mainFrame: Frame,
-  node: NodeAddress,
-  owners: NodeAddress[],
-): Promise<Handle> {
-  let frame = mainFrame;
-  for (const owner of owners.toReversed()) {
-    const element = await handOver(sessions, frame, owner);
-    const content = await element.contentFrame().finally(() => element.dispose());
-    if (!content) throw new Error("its frame is gone");
-    frame = content;
+/** A handle whose actions follow its ref when a re-render replaces the element. */
+export async function holdElement(
+  mainFrame: () => Frame,
+  target: string,
+  reach: Reach,
+  timeout: number,
+): Promise<unknown> {
+  async function fetchHandle(target: string, deadline: number): Promise<[Handle, string]> {
+    const want = { handle: `axsnap-${crypto.randomUUID()}` };
+    for (;;) {
+      const [handle, ref] = await reach(target, want, async ({ keys, target }) => {
+        const taking = take(mainFrame(), keys).catch(() => null);
+        return [await within(timeout, taking), target] as const;
+      });
+      if (handle && handle !== EXPIRED) return [handle, ref];
+      if (performance.now() < deadline) continue;
+      const message = `cannot reach the element of ${ref}: the page keeps replacing it, or is busy`;
+      throw new AxsnapError("CAPTURE_FAILED", message);
+    }
   }
-  return handOver(sessions, frame, node);
+
+  const [first, ref] = await fetchHandle(target, performance.now() + timeout);
+  const methods = Object.getPrototypeOf(first) as Record<string, Action>;
+
+  async function act(action: Action, args: unknown[]): Promise<unknown> {
+    const deadline = performance.now() + timeout;
+    const renew = async () => (await fetchHandle(ref, deadline))[0];
+    for (let handle = (await hasLeft(first)) ? await renew() : first; ; handle = await renew()) {
+      try {
+        return await action.apply(handle, args);
+      } catch (error) {
+        const mayRetry = REFUSAL.test(messageOf(error)) && performance.now() < deadline;
+        if (!mayRetry || !(await hasLeft(handle))) throw error;
+      } finally {
+        if (handle !== first) handle.dispose().catch(() => {});
+      }
+    }
+  }
+
+  for (const name of ACTIONS.split(/\s+/)) {
+    const action = methods[name];
+    if (!action) continue;
+    const value: Action = (...args) => act(action, args);
+    Object.defineProperty(first, name, { value, configurable: true, writable: true });
+  }
+  return first;
 }
 
-async function handOver(sessions: Sessions, frame: Frame, node: NodeAddress): Promise<Handle> {
-  const { target, backendNodeId } = node;
-  const resolved = await sessions.send(target, "DOM.resolveNode", { backendNodeId });
-  const { objectId } = (resolved as { object: { objectId: string } }).object;
-  const key = `axsnap-${randomUUID()}`;
-  const call = { objectId, functionDeclaration: LEAVE, arguments: [{ value: key }] };
-  await Promise.all([
-    sessions.send(target, "Runtime.callFunctionOn", call),
-    sessions.send(target, "Runtime.releaseObject", { objectId }),
-  ]);
-  const element = (await frame.evaluateHandle(take, key)).asElement();
-  if (!element) throw new Error("it is not in its frame's document");
-  return element as Handle;
+/** False also if that cannot be asked, so that the library says what is wrong. */
+function hasLeft(handle: Handle): Promise<boolean> {
+  return handle.evaluate((node) => !node.isConnected).catch(() => false);
+}
+
+/** Each key but the last gives an `iframe`, in which the next one lies. */
+async function take(frame: Frame, [key = "", ...inner]: string[]): Promise<Handle | null> {
+  const taken = await frame.evaluateHandle((name) => Reflect.get(globalThis, name)(), key);
+  const element = taken.asElement() as Handle | null;
+  if (!element || inner.length === 0) return element;
+  const content = await element.contentFrame().finally(() => element.dispose());
+  return content && take(content, inner);
 }

@@ -1,13 +1,16 @@
 // Turns what callers pass into what the engines take: bytes, strings, and options as JSON.
 
+import type { Facts } from "./engine.js";
 import { AxsnapError, messageOf } from "./error.js";
+import { isObject, nodesBytes } from "./nodes.js";
 
 const encoder = new TextEncoder();
 
 /** One byte more than any limit allows: enough to be refused, and little enough for WebAssembly. */
 const MOST_BYTES = 2 ** 30 + 1;
 
-export function inputBytes(input: unknown): Uint8Array {
+/** Given the engine's `facts`, this leaves out of a parsed reply what the engine would skip. */
+export function inputBytes(input: unknown, facts?: () => Facts): Uint8Array {
   if (typeof input === "string") return encoder.encode(input);
   if (ArrayBuffer.isView(input)) {
     return new Uint8Array(input.buffer, input.byteOffset, Math.min(input.byteLength, MOST_BYTES));
@@ -22,53 +25,21 @@ export function inputBytes(input: unknown): Uint8Array {
     throw new AxsnapError("INVALID_INPUT", `the input is of type ${kind}; ${advice}`);
   }
   try {
-    return encoder.encode(JSON.stringify(slim(input)));
+    const nodes = nodesOf(input);
+    return nodes && facts ? nodesBytes(nodes, facts()) : encoder.encode(JSON.stringify(input));
   } catch (cause) {
     const message = `the input cannot be written as JSON: ${messageOf(cause)}`;
     throw new AxsnapError("INVALID_INPUT", message, { cause });
   }
 }
 
-type Members = Record<string, unknown>;
-
-function isObject(value: unknown): value is Members {
-  return typeof value === "object" && value !== null;
-}
-
-/**
- * Over half of an accessibility reply tells how Chromium computed it. Writing JSON is the main cost
- * of a parsed input, so those parts are left out. Any other object stays as it is.
- */
-function slim(reply: unknown): unknown {
-  if (Array.isArray(reply)) return reply.map(slimNode);
-  if (!isObject(reply) || "axsnap" in reply) return reply;
-  if (Array.isArray(reply.nodes)) return { ...reply, nodes: reply.nodes.map(slimNode) };
-  return isObject(reply.result) ? { ...reply, result: slim(reply.result) } : reply;
-}
-
-function slimNode(node: unknown): unknown {
-  if (!isObject(node) || !isObject(node.role)) return node;
-  // In Chromium's order, which the engine reads fastest.
-  return {
-    nodeId: node.nodeId,
-    ignored: node.ignored,
-    role: node.role.value,
-    name: isObject(node.name) ? slimName(node.name) : node.name,
-    description: node.description,
-    properties: node.properties,
-    parentId: node.parentId,
-    childIds: node.childIds,
-    backendDOMNodeId: node.backendDOMNodeId,
-    value: node.value,
-    frameId: node.frameId,
-  };
-}
-
-/** A name's sources matter only where they hold a field's placeholder. */
-function slimName(name: Members): unknown {
-  const isPlaceholder = (source: unknown): boolean =>
-    isObject(source) && source.type === "placeholder";
-  return Array.isArray(name.sources) && name.sources.some(isPlaceholder) ? name : name.value;
+/** The nodes of an accessibility reply that holds nothing else. */
+function nodesOf(reply: unknown): unknown[] | undefined {
+  if (Array.isArray(reply)) return isObject(reply[0]?.role) ? reply : undefined;
+  if (!isObject(reply)) return undefined;
+  const [only, ...others] = Object.keys(reply).filter((key) => key !== "id" && key !== "sessionId");
+  if (others.length > 0) return undefined;
+  return only === "nodes" || only === "result" ? nodesOf(reply[only]) : undefined;
 }
 
 export function stringArgument(name: string, value: unknown): string {
@@ -76,12 +47,14 @@ export function stringArgument(name: string, value: unknown): string {
   throw new AxsnapError("INVALID_ARGUMENT", `${name} must be a string, not ${kindOf(value)}`);
 }
 
+/** A `null` option counts as not given. */
 export function optionsJson(options: unknown): string {
   if (options === undefined || options === null) return "{}";
   if (kindOf(options) !== "Object") {
     throw new AxsnapError("INVALID_ARGUMENT", `options must be an object, not ${kindOf(options)}`);
   }
   return JSON.stringify(options, (name, value: unknown) => {
+    if (value === null) return undefined;
     // JSON would drop these or make them null, and a mistake would pass as "no limit".
     const isLost =
       ["bigint", "function", "symbol"].includes(typeof value) ||
@@ -90,6 +63,13 @@ export function optionsJson(options: unknown): string {
     const found = typeof value === "number" ? value : `a ${typeof value}`;
     throw new AxsnapError("INVALID_ARGUMENT", `option ${name} cannot be ${found}`);
   });
+}
+
+/** A model or a page can cut a string inside a character, which the engine's JSON reader refuses. */
+export function wellFormedJson(value: unknown): string {
+  return JSON.stringify(value, (_name, member: unknown) =>
+    typeof member === "string" ? member.replace(/\p{Surrogate}/gu, "\ufffd") : member,
+  );
 }
 
 function kindOf(value: unknown): string {

@@ -1,7 +1,7 @@
 // `axsnap/playwright`.
 
 import type { CDPSession, ElementHandle, Frame, Page } from "playwright-core";
-import type { Session } from "./sessions.js";
+import { driverOf, type Session } from "./library.js";
 import { type Tab as AnyTab, type AttachOptions, attachTab } from "./tab.js";
 
 export type { AttachOptions };
@@ -9,12 +9,12 @@ export type Tab = AnyTab<ElementHandle>;
 
 /** Starts reading a Playwright page in Chromium. Keep the result for as long as the page lives. */
 export function attach(page: Page, options?: AttachOptions): Promise<Tab> {
-  const driver = {
+  const library = {
     openPage: async () => (await page.context().newCDPSession(page)) as Session,
     openFrame: frameOpener(page),
     mainFrame: () => page.mainFrame(),
   };
-  return attachTab(driver, options);
+  return attachTab(driverOf<ElementHandle>(library), options);
 }
 
 /** Playwright opens sessions by frame and hides the frames' ids, so each session is asked for its own. */

@@ -1,7 +1,7 @@
 // `axsnap/puppeteer`.
 
 import type { CDPSession, ElementHandle, Page } from "puppeteer-core";
-import type { Session } from "./sessions.js";
+import { driverOf, type Session } from "./library.js";
 import { type Tab as AnyTab, type AttachOptions, attachTab } from "./tab.js";
 
 export type { AttachOptions };
@@ -9,12 +9,12 @@ export type Tab = AnyTab<ElementHandle>;
 
 /** Starts reading a Puppeteer page in Chromium. Keep the result for as long as the page lives. */
 export function attach(page: Page, options?: AttachOptions): Promise<Tab> {
-  const driver = {
+  const library = {
     openPage: async () => (await page.createCDPSession()) as Session,
     openFrame,
     mainFrame: () => page.mainFrame(),
   };
-  return attachTab(driver, options);
+  return attachTab(driverOf<ElementHandle>(library), options);
 }
 
 async function openFrame(main: Session, targetId: string): Promise<Session> {

@@ -1,37 +1,34 @@
-// One live page, whichever library drives it.
+// One live page, whatever carries its CDP calls.
 
 import { Lent } from "./api.js";
 import { api, host } from "./backend.js";
-import type { EngineReader } from "./engine.js";
-import { AxsnapError, messageOf } from "./error.js";
-import { type Frame, type Handle, handleOf } from "./handles.js";
-import { optionsJson } from "./input.js";
-import { type Session, Sessions, within } from "./sessions.js";
-import type {
-  Element,
-  FindOptions,
-  Limits,
-  Observer,
-  ObserverOptions,
-  Snapshot,
-  View,
-} from "./types.js";
+import { Carrier, type Reached, type Send, type Want } from "./carrier.js";
+import { AxsnapError } from "./error.js";
+import { optionsJson, stringArgument } from "./input.js";
+import type { FindOptions, Limits, Observer, ObserverOptions, Snapshot, View } from "./types.js";
 
 /** The observer's options, and how the page is read. */
 export interface AttachOptions extends ObserverOptions {
   /** The largest page that is accepted. */
-  limits?: Limits | undefined;
-  /** Milliseconds that one read may take. 30,000 by default. */
-  timeout?: number | undefined;
+  limits?: Limits | null | undefined;
+  /** Milliseconds that one call may take. 30,000 by default. */
+  timeout?: number | null | undefined;
   /** Whether a large page is re-read only where it changed. True by default. */
-  incremental?: boolean | undefined;
+  incremental?: boolean | null | undefined;
+  /**
+   * Whether `observe` first waits for the page to settle, and tells of dialogs, pop-ups and messages
+   * that came and went. False by default.
+   */
+  settle?: boolean | null | undefined;
+  /** The observer to use, in place of its options. Tabs whose observers are siblings share no ref. */
+  observer?: Observer | null | undefined;
 }
 
 /** A live page. Every method reads it afresh, and calls run one at a time, in order. */
 export interface Tab<ElementHandle> {
   /** Holds this tab's refs, and what was last shown. */
   readonly observer: Observer;
-  /** The cheapest view that keeps the agent's picture true. */
+  /** The cheapest view that keeps the agent's picture true. With the option `settle`, it waits. */
   observe(): Promise<View>;
   /** The whole page if it fits the budget, else its outline. Never a diff. */
   show(): Promise<View>;
@@ -41,150 +38,151 @@ export interface Tab<ElementHandle> {
   snapshot(): Promise<Snapshot>;
   /** A capture file, with frames and DOM hints and without secrets, for `Snapshot.parse` or the command. */
   capture(): Promise<Uint8Array>;
-  /** The element behind a ref, in any frame. Rejects with `STALE_REF` if the ref has ended. */
-  element(ref: string): Promise<ElementHandle>;
-  /** Closes axsnap's CDP sessions. The page stays open. Closing the page does this too. */
+  /**
+   * The element of a ref or another target, such as `Delete in INV-0058`, in any frame. A name has
+   * 3 seconds to appear. Rejects with `STALE_REF` if the ref has ended.
+   */
+  element(target: string): Promise<ElementHandle>;
+  /** Scrolls a target into view, and gives its middle in CSS pixels from the viewport's corner. */
+  point(target: string): Promise<{ x: number; y: number }>;
+  /** Closes the CDP sessions that axsnap opened. The page stays open. Closing it does this too. */
   detach(): Promise<void>;
 }
 
-/** What differs between the libraries. */
-export interface Driver {
-  openPage(): Promise<Session>;
-  openFrame(main: Session, target: string): Promise<Session>;
-  mainFrame(): Frame;
+/** Finds a target, and lets `use` have it before the tab's next call. */
+export type Reach = <T>(target: string, want: Want, use: (it: Reached) => T) => Promise<Awaited<T>>;
+
+/** Has `listener` called with the parameters of each such CDP event of the tab. */
+// biome-ignore lint/suspicious/noExplicitAny: CDP clients type the names of events themselves
+export type Listen = (event: any, listener: (params: unknown) => void) => unknown;
+
+/** What differs between the ways to drive a page. */
+export interface Driver<H> {
+  send: Send;
+  sessionId?: string | null | undefined;
+  element(target: string, reach: Reach, timeout: number): Promise<H>;
+  open?(): Promise<void>;
+  on?: Listen | null | undefined;
+  close?(timeout: number): Promise<void>;
 }
 
 /** Above this, `setTimeout` fires at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-/** Tries at an element that the page replaces while its handle is fetched. */
-const ATTEMPTS = 3;
 
-export async function attachTab<H>(driver: Driver, options: AttachOptions = {}): Promise<Tab<H>> {
-  const { limits, incremental, timeout = 30_000, ...observerOptions } = options;
-  if (typeof timeout !== "number" || !(timeout > 0)) {
-    const message = `option timeout must be a number of milliseconds above 0, not ${timeout}`;
+export async function attachTab<H>(driver: Driver<H>, options?: AttachOptions): Promise<Tab<H>> {
+  const { limits, incremental, settle, timeout: given, observer: own, ...rest } = options ?? {};
+  if (!(typeof (given ?? 1) === "number" && (given ?? 1) > 0)) {
+    const message = `option timeout must be a number of milliseconds above 0, not ${given}`;
     throw new AxsnapError("INVALID_ARGUMENT", message);
   }
-  const observer = new api.Observer(observerOptions);
-  const reader = api.call(
-    () => new (host.engine().PageReader)(optionsJson({ limits, incremental })),
-  );
-  const main = await driver.openPage().catch((cause: unknown) => {
-    const message = `cannot open a CDP session, which needs an open page in Chromium: ${messageOf(cause)}`;
-    throw new AxsnapError("CAPTURE_FAILED", message, { cause });
-  });
-  const sessions = new Sessions(main, (target) => driver.openFrame(main, target));
-  return new LiveTab<H>(observer, reader, sessions, driver, Math.min(timeout, LONGEST_TIMEOUT_MS));
+  if (typeof (settle ?? false) !== "boolean") {
+    throw new AxsnapError("INVALID_ARGUMENT", `option settle must be true or false, not ${settle}`);
+  }
+  if (own && optionsJson(rest) !== "{}") {
+    const message = `option observer has its own options; leave out ${Object.keys(rest).join(", ")}`;
+    throw new AxsnapError("INVALID_ARGUMENT", message);
+  }
+  const observer = own ?? new api.Observer(rest);
+  api.innerOf(observer);
+  const timeout = Math.min(given ?? 30_000, LONGEST_TIMEOUT_MS);
+  const { send, sessionId } = driver;
+  const carrier = new Carrier(send, observer, { limits, incremental, timeout, sessionId });
+  await driver.open?.();
+  if (settle) {
+    for (const event of host.engine().facts().events) {
+      driver.on?.(event, (params) => carrier.event(event, params));
+    }
+    await carrier.run({ job: "watch" }).catch(async (error: unknown) => {
+      await driver.close?.(timeout);
+      throw error;
+    });
+  }
+  return new LiveTab(observer, carrier, driver, { timeout, settle: settle ?? false });
 }
 
 class LiveTab<H> implements Tab<H> {
   readonly observer: Observer;
   /** One for the tab's life: it remembers the last read, and asks only for what changed. */
-  readonly #reader: EngineReader;
-  readonly #sessions: Sessions;
-  readonly #driver: Driver;
+  readonly #carrier: Carrier;
+  readonly #driver: Driver<H>;
   readonly #timeout: number;
+  readonly #settles: boolean;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    observer: Observer,
-    reader: EngineReader,
-    sessions: Sessions,
-    driver: Driver,
-    timeout: number,
-  ) {
+  constructor(observer: Observer, carrier: Carrier, driver: Driver<H>, options: { timeout: number; settle: boolean }) {
     this.observer = observer;
-    this.#reader = reader;
-    this.#sessions = sessions;
+    this.#carrier = carrier;
     this.#driver = driver;
-    this.#timeout = timeout;
+    this.#timeout = options.timeout;
+    this.#settles = options.settle;
   }
 
   observe(): Promise<View> {
-    return this.#inTurn(() => this.#read((page) => this.observer.observe(page)));
+    return this.#inTurn(async () => {
+      await this.#carrier.run({ job: this.#settles ? "settle" : "read" });
+      return api.viewBy(this.observer, (inner) => this.#carrier.plan.observe(inner));
+    });
   }
 
   show(): Promise<View> {
-    return this.#inTurn(async () => {
-      await this.#track();
+    return this.#read((page) => {
+      this.observer.track(page);
       return this.observer.show();
     });
   }
 
   find(query: string, options?: FindOptions): Promise<View> {
-    return this.#inTurn(async () => {
-      await this.#track();
+    return this.#read((page) => {
+      this.observer.track(page);
       return this.observer.find(query, options);
     });
   }
 
   snapshot(): Promise<Snapshot> {
-    return this.#inTurn(() => this.#track());
-  }
-
-  capture(): Promise<Uint8Array> {
-    return this.#inTurn(async () => {
-      await this.#sessions.read(this.#reader, this.#timeout);
-      return api.call(() => this.#reader.capture());
-    });
-  }
-
-  element(ref: string): Promise<H> {
-    return this.#inTurn(async () => {
-      let element = (this.observer.snapshot ?? (await this.#track())).resolve(ref);
-      let cause: unknown = new Error("the page keeps replacing it");
-      for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-        const handle = await within(this.#timeout, this.#handle(element)).catch(
-          (error: unknown) => {
-            cause = error;
-          },
-        );
-        // The ref is checked after the handle is taken, not before: a navigation in between would
-        // let the old node id reach another element.
-        let isCurrent = false;
-        try {
-          const now = (await this.#track()).resolve(ref);
-          isCurrent =
-            now.backendNodeId === element.backendNodeId && now.frameId === element.frameId;
-          element = now;
-        } finally {
-          if (!isCurrent) handle?.dispose().catch(() => {});
-        }
-        if (handle && isCurrent) return handle as H;
-      }
-      const message = `cannot reach the element of ${ref}: ${messageOf(cause)}; observe the page again`;
-      throw new AxsnapError("CAPTURE_FAILED", message, { cause });
-    });
-  }
-
-  detach(): Promise<void> {
-    return this.#inTurn(() => this.#sessions.detach(this.#timeout));
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
-  }
-
-  async #read<T>(use: (page: Lent) => T): Promise<T> {
-    await this.#sessions.read(this.#reader, this.#timeout);
-    const page = api.call(() => this.#reader.finish());
-    try {
-      return use(new Lent(page));
-    } finally {
-      page.free();
-    }
-  }
-
-  #track(): Promise<Snapshot> {
     return this.#read((page) => this.observer.track(page));
   }
 
-  async #handle({ backendNodeId, frameId }: Element): Promise<Handle> {
-    const route = frameId === null ? null : this.#reader.frame(frameId);
-    if (backendNodeId === null || !route) throw new Error("it has no node in the DOM");
-    const node = { target: route.target, backendNodeId };
-    return handleOf(this.#sessions, this.#driver.mainFrame(), node, route.owners);
+  capture(): Promise<Uint8Array> {
+    return this.#read(() => api.call(() => this.#carrier.plan.capture()));
+  }
+
+  element(target: string): Promise<H> {
+    return this.#driver.element(target, this.#reach, this.#timeout);
+  }
+
+  point(target: string): Promise<{ x: number; y: number }> {
+    return this.#reach(target, "point", ({ point: [x, y] }) => ({ x, y }));
+  }
+
+  detach(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#carrier.run({ job: "detach" });
+      await this.#driver.close?.(this.#timeout);
+    });
+  }
+
+  readonly #reach: Reach = (target, want, use) =>
+    this.#inTurn(async () => {
+      stringArgument("target", target);
+      const { reached } = await this.#carrier.run({ job: "reach", target, want });
+      return use(reached as Reached);
+    });
+
+  #inTurn<T>(work: () => Promise<T>): Promise<Awaited<T>> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result as Promise<Awaited<T>>;
+  }
+
+  #read<T>(use: (page: Lent) => T): Promise<T> {
+    return this.#inTurn(async () => {
+      await this.#carrier.run({ job: "read" });
+      const page = api.call(() => this.#carrier.plan.finish());
+      try {
+        return use(new Lent(page));
+      } finally {
+        page.free();
+      }
+    });
   }
 }

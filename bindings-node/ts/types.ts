@@ -1,7 +1,7 @@
-// The public types, the same for every engine.
+// The public types, the same for every engine. An option that is `null` counts as not given.
 
-/** `compact` reads like Markdown with ARIA roles; `aria` is Playwright's YAML. */
-export type Format = "compact" | "aria" | "json" | "xml";
+/** `compact` reads like Markdown with ARIA roles; `aria` is Playwright's YAML; `markdown` has no refs. */
+export type Format = "compact" | "aria" | "json" | "xml" | "markdown";
 
 /** OpenAI's two vocabularies, or an estimate of a token for every four bytes. */
 export type Encoding = "o200k" | "cl100k" | "bytes4";
@@ -15,23 +15,23 @@ export type Input = string | ArrayBuffer | ArrayBufferView | Snapshot | object;
 /** The largest input that is accepted. */
 export interface Limits {
   /** 256 MiB by default. */
-  maxBytes?: number | undefined;
+  maxBytes?: number | null | undefined;
   /** 2 million by default. */
-  maxNodes?: number | undefined;
+  maxNodes?: number | null | undefined;
   /** 4,096 by default. */
-  maxDepth?: number | undefined;
+  maxDepth?: number | null | undefined;
 }
 
 /** The options that every view takes. */
 export interface OutputOptions {
   /** `compact` by default. */
-  format?: Format | undefined;
+  format?: Format | null | undefined;
   /** Prints every link's target. */
-  urls?: boolean | undefined;
+  urls?: boolean | null | undefined;
   /** A hard cap on the tokens of the whole output. */
-  maxTokens?: number | undefined;
+  maxTokens?: number | null | undefined;
   /** How tokens are counted. `o200k` by default. */
-  encoding?: Encoding | undefined;
+  encoding?: Encoding | null | undefined;
 }
 
 /** The options of a view that a budget can cut. */
@@ -43,22 +43,27 @@ export interface PagedOptions extends OutputOptions {
 /** There is no budget by default. */
 export interface RenderOptions extends PagedOptions {
   /** Shows only what lies behind this ref. A heading's ref opens its whole section. */
-  ref?: string | undefined;
+  ref?: string | null | undefined;
   /** Shows only controls and alerts, with enough around them to tell twins apart. */
-  interactive?: boolean | undefined;
+  interactive?: boolean | null | undefined;
+  /** Prints what a person cannot see yet, such as a closed drawer, instead of one line for it. */
+  hidden?: boolean | null | undefined;
   /** Shows this many levels of blocks. */
-  depth?: number | undefined;
+  depth?: number | null | undefined;
 }
 
 /** The budget is 1,000 tokens by default. */
 export type OutlineOptions = PagedOptions;
 
+/** There is no budget by default. */
+export type ScreenOptions = PagedOptions;
+
 /** The budget is 300 tokens by default. */
 export interface FindOptions extends PagedOptions {
   /** Reads the query as a regular expression, which is matched in linear time. */
-  regex?: boolean | undefined;
+  regex?: boolean | null | undefined;
   /** Keeps only matches in elements of this role. */
-  role?: string | undefined;
+  role?: string | null | undefined;
 }
 
 /** There is no budget by default. */
@@ -66,6 +71,24 @@ export type DiffOptions = PagedOptions;
 
 /** The budget is 4,000 tokens by default. */
 export type ObserverOptions = OutputOptions;
+
+export interface LocateOptions {
+  /** What the element is wanted for. One that suits this wins over others of its name. */
+  purpose?: "any" | "click" | "fill" | "read" | null | undefined;
+}
+
+export interface ElementsOptions {
+  /** Keeps only elements of this role. */
+  role?: string | null | undefined;
+  /** Keeps only what can be clicked or filled. */
+  interactive?: boolean | null | undefined;
+}
+
+/** A table or grid as plain strings. A cell that spans columns or rows is repeated in each. */
+export interface Table {
+  readonly headers: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+}
 
 export type ViewKind = "snapshot" | "outline" | "find" | "diff" | "unchanged";
 
@@ -121,6 +144,8 @@ export interface Change {
 
 /** What a ref stands for. */
 export interface Element {
+  /** Plain text has no ref of its own, and gives that of the block around it. */
+  readonly ref: string;
   readonly role: string;
   /** The accessible name, or the opening words of a block that has none. */
   readonly name: string;
@@ -132,6 +157,8 @@ export interface Element {
   readonly frameId: string | null;
   /** In CSS pixels within that frame's document, if the capture has them. */
   readonly bounds: readonly [x: number, y: number, width: number, height: number] | null;
+  /** The words that a target named, when they are only part of this element's plain text. */
+  readonly words?: string;
 }
 
 /** How much distilling removed. */
@@ -153,12 +180,20 @@ export interface Snapshot {
   render(options?: RenderOptions): View;
   /** A table of contents, with the ref and size of each entry. */
   outline(options?: OutlineOptions): View;
+  /** What was in the viewport. */
+  screen(options?: ScreenOptions): View;
   /** The best matches for an exact string or a plain question. No match is not an error. */
   find(query: string, options?: FindOptions): View;
   /** What changed from this page to a later one. */
   diff(later: Input, options?: DiffOptions): View;
   /** Maps a ref such as `e12` to its element. */
   resolve(ref: string): Element;
+  /** The one element that a target names: a ref, `Save`, `button "Save"` or `Delete in INV-0058`. */
+  locate(target: string, options?: LocateOptions): Element;
+  /** Every element with a ref, in the order of the page. */
+  elements(options?: ElementsOptions): Element[];
+  /** The table that a target names or lies in. By default the page's main table. */
+  table(target?: string | null): Table;
   /** A versioned form that `Snapshot.parse` reads back with the same refs, in any language. */
   toBytes(): Uint8Array;
 }
@@ -187,6 +222,10 @@ export interface Observer {
    * that was never shown is then followed by diffs, not shown whole.
    */
   find(query: string, options?: FindOptions): View;
+  /** As `Snapshot.locate` on the latest page, for an element that is about to be acted on. */
+  locate(target: string, options?: LocateOptions): Element;
+  /** An observer for another tab, with the same options. No ref is given out by both. */
+  sibling(): Observer;
 }
 
 export interface ObserverConstructor {
@@ -195,4 +234,4 @@ export interface ObserverConstructor {
 }
 
 /** Counts the tokens of `text`, in `o200k` by default. Special-token text is ordinary text. */
-export type CountTokens = (text: string, encoding?: Encoding) => number;
+export type CountTokens = (text: string, encoding?: Encoding | null) => number;

@@ -1,11 +1,12 @@
 //! Text, options, views and errors, between Python and Rust.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use axsnap::{ErrorKind, View};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -14,9 +15,12 @@ pub fn raise(error: axsnap::Error) -> PyErr {
 }
 
 pub fn exception(kind: ErrorKind, message: &str) -> PyErr {
+    coded(kind.code(), message)
+}
+
+pub fn coded(code: &str, message: &str) -> PyErr {
     Python::attach(|py| {
-        let made =
-            py.import("axsnap._errors")?.call_method1("from_code", (kind.code(), message))?;
+        let made = py.import("axsnap._errors")?.call_method1("from_code", (code, message))?;
         Ok(PyErr::from_value(made))
     })
     .unwrap_or_else(|failure| failure)
@@ -39,7 +43,7 @@ pub fn options<T: DeserializeOwned>(keywords: &Bound<PyDict>) -> PyResult<T> {
     let mut members = Map::new();
     for (name, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
         let name: String = name.extract()?;
-        let Some(value) = scalar(&value) else {
+        let Some(value) = option(&value) else {
             return Err(refuse(format!("option {name} cannot be {value:?}")));
         };
         // Alone first, so that an error can name it.
@@ -51,12 +55,20 @@ pub fn options<T: DeserializeOwned>(keywords: &Bound<PyDict>) -> PyResult<T> {
     T::deserialize(Value::Object(members)).map_err(|error| refuse(error.to_string()))
 }
 
+fn option(value: &Bound<PyAny>) -> Option<Value> {
+    if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        return value.try_iter().ok()?.map(|item| scalar(&item.ok()?)).collect();
+    }
+    scalar(value)
+}
+
 fn scalar(value: &Bound<PyAny>) -> Option<Value> {
     if let Ok(string) = value.cast::<PyString>() {
         return Some(text(string).ok()?.into());
     }
     let flag = value.extract::<bool>().map(Value::from);
-    flag.or_else(|_| value.extract::<u64>().map(Value::from)).ok()
+    let plain = flag.or_else(|_| value.extract::<u64>().map(Value::from)).ok();
+    plain.or_else(|| Some(value.extract::<PathBuf>().ok()?.to_str()?.into()))
 }
 
 fn camel_case(name: &str) -> String {

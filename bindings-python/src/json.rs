@@ -1,8 +1,9 @@
 //! Writes the dicts that CDP clients return as JSON again, several times faster than `json.dumps`.
 //!
-//! Over half of an accessibility reply tells how Chromium computed it, and is left out.
+//! What the engine would skip in an accessibility reply is left out.
 
 use axsnap::ErrorKind;
+use axsnap::carrier::{KEPT_SOURCE, UNREAD_MEMBERS};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
@@ -78,8 +79,8 @@ impl Writer {
                 (Place::Reply, "result") => Place::Reply,
                 (Place::Reply, "nodes") => Place::Nodes,
                 (Place::Node, "name") => Place::Name,
-                (Place::Node, "chromeRole" | "ignoredReasons") => continue,
-                (Place::Name, "sources") if !holds_placeholder(&value) => continue,
+                (Place::Node, member) if UNREAD_MEMBERS.contains(&member) => continue,
+                (Place::Name, "sources") if !are_kept(&value) => continue,
                 _ => Place::Elsewhere,
             };
             self.scalar(&key)?;
@@ -113,12 +114,11 @@ impl Writer {
     }
 }
 
-/// A name's sources matter only where they hold a field's placeholder.
-fn holds_placeholder(sources: &Bound<PyAny>) -> bool {
+fn are_kept(sources: &Bound<PyAny>) -> bool {
     let Ok(sources) = sources.cast::<PyList>() else { return true };
     sources.iter().any(|source| {
         let kind = source.get_item(intern!(source.py(), "type"));
-        kind.is_ok_and(|kind| kind.cast::<PyString>().is_ok_and(|kind| kind == "placeholder"))
+        kind.is_ok_and(|kind| kind.cast::<PyString>().is_ok_and(|kind| kind == KEPT_SOURCE))
     })
 }
 

@@ -1,9 +1,10 @@
 //! `axsnap._engine`, the private module beneath the Python package. It converts arguments, calls
 //! `axsnap` without the GIL, and maps errors. `python/axsnap/_engine.pyi` gives its types.
 
+mod browser;
+mod carrier;
 mod convert;
 mod json;
-mod reader;
 mod snapshot;
 
 use pyo3::prelude::*;
@@ -16,9 +17,11 @@ mod _engine {
     use pyo3::prelude::*;
     use pyo3::types::PyString;
 
-    use crate::convert::{raise, text};
     #[pymodule_export]
-    use crate::reader::PageReader;
+    use crate::browser::{Browser, Call};
+    #[pymodule_export]
+    use crate::carrier::Carrier;
+    use crate::convert::{raise, text};
     #[pymodule_export]
     use crate::snapshot::{Observer, Snapshot};
 

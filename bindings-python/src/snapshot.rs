@@ -13,9 +13,15 @@ use pyo3::types::{PyBytes, PyDict, PyList, PyString};
 use crate::convert::{ViewData, lock, options, raise, text, view};
 use crate::json;
 
-/// Role, name, address, backend node id, frame id and bounds.
-type ElementData = (String, String, Option<String>, Option<u32>, Option<String>, Option<Bounds>);
+/// Role, name, address, backend node id, frame id, bounds, ref and words.
+type ElementData = (String, String, Text, Option<u32>, Text, Option<Bounds>, String, Text);
+type Text = Option<String>;
 type Bounds = (f32, f32, f32, f32);
+
+fn element(it: axsnap::Element) -> ElementData {
+    let bounds = it.bounds.map(Bounds::from);
+    (it.role, it.name, it.url, it.backend_node_id, it.frame_id, bounds, it.reference, it.words)
+}
 
 /// No limit can be raised past this, so no more is ever gathered.
 const BYTES_CEILING: usize = 1 << 30;
@@ -71,6 +77,11 @@ impl Snapshot {
         view(py, || self.0.outline(&options))
     }
 
+    fn screen(&self, py: Python<'_>, keywords: &Bound<PyDict>) -> PyResult<ViewData> {
+        let options = options(keywords)?;
+        view(py, || self.0.screen(&options))
+    }
+
     fn find(&self, query: &Bound<PyString>, keywords: &Bound<PyDict>) -> PyResult<ViewData> {
         let (query, options) = (text(query)?, options(keywords)?);
         view(keywords.py(), || self.0.find(&query, &options))
@@ -82,9 +93,24 @@ impl Snapshot {
     }
 
     fn resolve(&self, reference: &Bound<PyString>) -> PyResult<ElementData> {
-        let found = self.0.resolve(&text(reference)?).map_err(raise)?;
-        let bounds = found.bounds.map(Bounds::from);
-        Ok((found.role, found.name, found.url, found.backend_node_id, found.frame_id, bounds))
+        self.0.resolve(&text(reference)?).map(element).map_err(raise)
+    }
+
+    fn locate(&self, target: &Bound<PyString>, keywords: &Bound<PyDict>) -> PyResult<ElementData> {
+        let (target, options) = (text(target)?, options(keywords)?);
+        keywords.py().detach(|| self.0.locate(&target, &options)).map(element).map_err(raise)
+    }
+
+    fn elements(&self, py: Python<'_>, keywords: &Bound<PyDict>) -> PyResult<Vec<ElementData>> {
+        let options = options(keywords)?;
+        let found = py.detach(|| self.0.elements(&options)).map_err(raise)?;
+        Ok(found.into_iter().map(element).collect())
+    }
+
+    fn table(&self, target: &Bound<PyString>) -> PyResult<(Vec<String>, Vec<Vec<String>>)> {
+        let (py, target) = (target.py(), text(target)?);
+        let table = py.detach(|| self.0.table(&target)).map_err(raise)?;
+        Ok((table.headers, table.rows))
     }
 
     fn to_bytes(&self, py: Python<'_>) -> Vec<u8> {
@@ -104,7 +130,7 @@ fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
 }
 
 #[pyclass(frozen, module = "axsnap._engine")]
-pub struct Observer(Mutex<axsnap::Observer>);
+pub struct Observer(pub Mutex<axsnap::Observer>);
 
 #[pymethods]
 impl Observer {
@@ -128,6 +154,15 @@ impl Observer {
     fn find(&self, query: &Bound<PyString>, keywords: &Bound<PyDict>) -> PyResult<ViewData> {
         let (query, options) = (text(query)?, options(keywords)?);
         view(keywords.py(), || lock(&self.0).find(&query, &options))
+    }
+
+    fn locate(&self, target: &Bound<PyString>, keywords: &Bound<PyDict>) -> PyResult<ElementData> {
+        let (target, options) = (text(target)?, options(keywords)?);
+        keywords.py().detach(|| lock(&self.0).locate(&target, &options)).map(element).map_err(raise)
+    }
+
+    fn sibling(&self, py: Python<'_>) -> Self {
+        Self(Mutex::new(py.detach(|| lock(&self.0).sibling())))
     }
 
     fn snapshot(&self, py: Python<'_>) -> Option<Snapshot> {

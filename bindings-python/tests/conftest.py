@@ -1,5 +1,6 @@
 import os
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -20,6 +21,11 @@ for event in ("ClickElement", "NavigateToUrl", "Screenshot", "SelectDropdownOpti
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path.endswith("?slow"):
+            time.sleep(1.2)
+        super().do_GET()
+
     def log_message(self, *_):
         pass
 

@@ -110,6 +110,36 @@ def test_views_carry_data(page):
     assert view.tokens == count_tokens(str(view), encoding="bytes4") != page.render().tokens
 
 
+def test_elements_tables_and_targets(page):
+    add = page.locate("Add in Sweet peas", purpose="click")
+    assert add == page.resolve(add.ref) == page.elements(role="button")[1]
+    assert page.table() == page.table("In stock")
+    assert page.table().headers == ["Variety", "Seeds", "Price", "Basket"]
+    assert page.table().rows[1][:3] == ["Sweet peas", "25", "£3.40"]
+    assert "# Seeds to sow" in page.render(format="markdown", hidden=True).text
+    assert "Seeds to sow" in page.screen().text
+    with pytest.raises(axsnap.AmbiguousTargetError):
+        page.locate("Add")
+    with pytest.raises(axsnap.TargetNotFoundError):
+        page.locate("Subtract")
+
+
+def test_none_is_an_option_that_was_not_given(page):
+    output = dict.fromkeys(["format", "urls", "max_tokens", "encoding"])
+    view = page.render(**output, interactive=None, hidden=None)
+    assert (view, view.tokens) == (page.render(), count_tokens(view.text, encoding=None))
+    assert page.find("order", regex=None) == page.find("order")
+    assert Observer(**output).observe(page) == view
+
+
+def test_sibling_observers_share_no_ref(page):
+    observer = Observer()
+    sibling = observer.sibling()
+    observer.track(page)
+    sibling.track(page)
+    assert sibling.locate("Postcode").ref != observer.locate("Postcode").ref
+
+
 def test_a_lone_surrogate_is_one_replacement_character():
     assert count_tokens("\ud83d" * 4, encoding="bytes4") == 3
 

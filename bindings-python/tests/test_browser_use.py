@@ -19,7 +19,7 @@ def state_in(prompt):
 
 
 def test_an_agent_works_by_refs(site, tmp_path, monkeypatch):
-    monkeypatch.setattr("axsnap._live.FRAME_TIMEOUT", PATIENCE)
+    monkeypatch.setattr("axsnap.browser_use._session.TIMEOUT", 5 * PATIENCE)
 
     def script():
         yield

@@ -20,6 +20,22 @@ def keywords(options):
     return {re.sub("[A-Z]", r"_\g<0>", name).lower(): value for name, value in options.items()}
 
 
+def as_json(value):
+    return json.loads(json.dumps(value, default=asdict))
+
+
+def part(value, like):
+    """The part of `value` that has the shape of `like`, whose keys are in camel case."""
+    if isinstance(like, list):
+        return [part(*pair) for pair in zip(value, like, strict=True)]
+    if isinstance(like, dict):
+        return {
+            key: part(value[snake], like[key])
+            for key, snake in zip(like, keywords(like), strict=True)
+        }
+    return value
+
+
 def perform(entry):
     call, options = entry["call"], keywords(entry.get("options", {}))
     if call == "count":
@@ -31,8 +47,12 @@ def perform(entry):
             observer.snapshot.resolve(entry["argument"])
         return {"kinds": [view.kind for view in views], "last": views[-1]}
     page = Snapshot.parse(content(entry["input"]), **keywords(entry.get("limits", {})))
-    if call == "resolve":
-        return {"last": page.resolve(entry["argument"])}
+    if call in ("resolve", "locate"):
+        return {"last": getattr(page, call)(entry["argument"], **options)}
+    if call == "elements":
+        return {"last": page.elements(**options)}
+    if call == "table":
+        return {"last": page.table(entry.get("argument"))}
     leading = [content(entry["later"])] if call == "diff" else []
     leading += [entry["argument"]] if call == "find" else []
     views = [getattr(page, call)(*leading, **options)]
@@ -66,8 +86,8 @@ def test_parity(entry):
         assert result.get(name) == entry["expect"].get(name), result
     if entry["expect"].get("paged"):
         assert len(result["pages"]) > 1
-    for name, value in keywords(entry["expect"].get("data", {})).items():
-        assert json.loads(json.dumps(getattr(result["last"], name), default=asdict)) == value
+    if data := entry["expect"].get("data"):
+        assert part(as_json(result["last"]), data) == data
     if "error" in result:
         assert result["class"] == result["error"].title().replace("_", "") + "Error"
 
@@ -77,6 +97,13 @@ def test_parity(entry):
         refusal = command(entry)
         assert refusal.returncode == 2
         assert result["message"] in refusal.stderr.decode()
+    elif entry["call"] in ("resolve", "locate"):
+        records = json.loads(command({"call": "elements", "input": entry["input"]}).stdout)
+        assert part(as_json(result["last"]), records[0]) in records
+    elif entry["call"] in ("elements", "table"):
+        as_data = {"options": {"format": "json"}} if entry["call"] == "table" else {}
+        data = json.loads(command(entry | as_data).stdout)
+        assert part(as_json(result["last"]), data) == data
     cursor = None
     for text, next_cursor in result.get("pages", []):
         assert command(entry, cursor).stdout.decode() == f"{text}\n"

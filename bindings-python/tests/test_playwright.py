@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from browsergym.core import observation
 from playwright.async_api import async_playwright
 from playwright.sync_api import CDPSession, sync_playwright
 
@@ -10,11 +11,6 @@ from support import BROWSER, BROWSER_ARGUMENTS, PATIENCE, ref_of
 
 LAUNCH = {"executable_path": BROWSER, "args": BROWSER_ARGUMENTS, "timeout": PATIENCE * 1000}
 LONG_PAGE = "bindings-python/tests/pages/long.html"
-
-
-@pytest.fixture(autouse=True)
-def _patient_frames(monkeypatch):
-    monkeypatch.setattr("axsnap._live.FRAME_TIMEOUT", PATIENCE)
 
 
 class TestSync:
@@ -82,13 +78,58 @@ class TestSync:
         with pytest.raises(axsnap.UnknownRefError):
             tab.element("e9999")
 
+    def test_an_element_holds_on_a_list_that_rerenders(self, page, tab, site):
+        page.goto(f"{site}/bindings-python/tests/pages/rerender.html")
+        rendering = page.evaluate("setInterval(render, 40)")
+        for _ in range(5):
+            assert tab.element("Delete in INV-0058").get_attribute("value") == "INV-0058"
+        page.evaluate(f"clearInterval({rendering})")
+
+        handle = tab.element("Delete in INV-0058")
+        page.evaluate("invoices.shift(), render()")
+        handle.click()
+        assert page.inner_text("#outcome") == "Asked about INV-0058."
+        page.evaluate("invoices.shift(), render()")
+        with pytest.raises(axsnap.StaleRefError):
+            handle.click()
+
+    def test_with_settle_a_view_waits_and_tells_what_no_snapshot_shows(self, page, site):
+        page.goto(f"{site}/bindings-python/tests/pages/reactions.html")
+        tab = attach(page, settle=True, timeout=PATIENCE)
+        assert tab.observe().kind == "snapshot"
+        for target, expected in [
+            ("Load", "Loaded."),
+            ("Save", '! message "Draft saved"'),
+            ("Erase", "was dismissed"),
+            ("Invoices", '! pop-up opened: "http'),
+            ("Leave", "! HTTP status 404"),
+        ]:
+            tab.element(target).click()
+            assert expected in tab.observe().text
+
+    def test_tabs_with_sibling_observers_share_no_ref(self, page, tab):
+        page.set_content("<button>Save</button>")
+        other = attach(page, observer=tab.observer.sibling(), timeout=None, incremental=None)
+        assert ref_of("Save", tab.observe()) != ref_of("Save", other.observe())
+        with pytest.raises(axsnap.InvalidArgumentError, match="urls"):
+            attach(page, observer=tab.observer, urls=True)
+
+    def test_browsergyms_bids_are_the_refs(self, page, site):
+        page.goto(f"{site}/fixtures/cases/iframe-same-process.html")
+        observation._pre_extract(page)
+        snapshot = axsnap.Snapshot.parse(observation.extract_merged_axtree(page))
+        observation._post_extract(page)
+        bid = snapshot.locate("Book table").ref
+        assert f'"Book table" ({bid})' in snapshot.render().text
+        assert page.frames[1].inner_text(f"[bid='{bid}']") == "Book table"
+
     def test_a_large_page_is_reread_only_where_it_changed(self, page, tab, site, monkeypatch):
         page.goto(f"{site}/{LONG_PAGE}")
         assert tab.observe().kind == "outline"
         methods, send = [], CDPSession.send
 
         def record(self, method, params, **options):
-            methods.append((method, self is tab._tab._sessions._main))
+            methods.append((method, self is tab._tab._sessions._open[None]))
             return send(self, method, params, **options)
 
         monkeypatch.setattr(CDPSession, "send", record)
@@ -119,7 +160,7 @@ class TestSync:
         }""")
         assert "Apply voucher" in tab.show().text
 
-    def test_a_hung_frame_does_not_hide_the_page(self, page, tab, site, monkeypatch):
+    def test_a_hung_frame_does_not_hide_the_page(self, page, site):
         page.goto(f"{site}/fixtures/cases/iframe-out-of-process.html")
         held = []
         page.route("**/never", lambda route: held.append(route))
@@ -129,8 +170,7 @@ class TestSync:
             if held:
                 break
             page.wait_for_timeout(20)
-        monkeypatch.setattr("axsnap._live.FRAME_TIMEOUT", 0.2)
-        text = tab.observe().text
+        text = attach(page).observe().text
         held[0].abort()
         assert "After the frame" in text
         assert "unreadable" in text

@@ -34,6 +34,11 @@ fn view(result: axsnap::Result<axsnap::View>) -> Result<JsValue> {
     data(&ViewData::from(&result?))
 }
 
+#[wasm_bindgen]
+pub fn facts() -> Result<JsValue> {
+    data(&convert::facts())
+}
+
 #[wasm_bindgen(js_name = countTokens)]
 pub fn count_tokens(text: &str, encoding: &str) -> Result<usize> {
     Ok(axsnap::count_tokens(text, encoding.parse()?)?)
@@ -66,6 +71,10 @@ impl Snapshot {
         view(self.0.outline(&options(json)?))
     }
 
+    pub fn screen(&self, json: &str) -> Result<JsValue> {
+        view(self.0.screen(&options(json)?))
+    }
+
     pub fn find(&self, query: &str, json: &str) -> Result<JsValue> {
         view(self.0.find(query, &options(json)?))
     }
@@ -76,6 +85,18 @@ impl Snapshot {
 
     pub fn resolve(&self, reference: &str) -> Result<JsValue> {
         data(&self.0.resolve(reference)?)
+    }
+
+    pub fn locate(&self, target: &str, json: &str) -> Result<JsValue> {
+        data(&self.0.locate(target, &options(json)?)?)
+    }
+
+    pub fn elements(&self, json: &str) -> Result<JsValue> {
+        data(&self.0.elements(&options(json)?)?)
+    }
+
+    pub fn table(&self, target: &str) -> Result<JsValue> {
+        data(&self.0.table(target)?)
     }
 
     #[wasm_bindgen(js_name = toBytes)]
@@ -110,27 +131,40 @@ impl Observer {
         view(self.0.find(query, &options(json)?))
     }
 
+    pub fn locate(&mut self, target: &str, json: &str) -> Result<JsValue> {
+        data(&self.0.locate(target, &options(json)?)?)
+    }
+
+    pub fn sibling(&self) -> Observer {
+        Self(self.0.sibling())
+    }
+
     pub fn snapshot(&self) -> Option<Snapshot> {
         self.0.snapshot().cloned().map(Snapshot)
     }
 }
 
 #[wasm_bindgen]
-pub struct PageReader(axsnap::PageReader);
+pub struct Carrier(axsnap::carrier::Carrier);
 
 #[wasm_bindgen]
-impl PageReader {
+impl Carrier {
     #[wasm_bindgen(constructor)]
     pub fn new(json: &str) -> Result<Self> {
-        Ok(Self(axsnap::PageReader::new(options(json)?)))
+        Ok(Self(axsnap::carrier::Carrier::new(options(json)?)))
     }
 
-    pub fn start(&mut self) {
-        self.0.start();
+    pub fn begin(&mut self, job: &str, now: f64) -> Result<()> {
+        self.0.begin(options(job)?, now);
+        Ok(())
     }
 
-    pub fn requests(&mut self) -> String {
-        serde_json::json!(self.0.requests()).to_string()
+    pub fn step(&mut self, observer: &mut Observer, now: f64) -> Result<String> {
+        Ok(serde_json::json!(self.0.step(&mut observer.0, now)?).to_string())
+    }
+
+    pub fn patience(&self, id: u32, now: f64) -> f64 {
+        self.0.patience(id, now)
     }
 
     pub fn reply(&mut self, id: u32, json: &[u8]) {
@@ -141,15 +175,23 @@ impl PageReader {
         self.0.fail(id, message);
     }
 
+    pub fn expire(&mut self, id: u32) {
+        self.0.expire(id);
+    }
+
+    pub fn event(&mut self, method: &str, params: &[u8], now: f64) {
+        self.0.event(method, params, now);
+    }
+
+    pub fn observe(&mut self, observer: &mut Observer) -> Result<JsValue> {
+        view(self.0.observe(&mut observer.0))
+    }
+
     pub fn finish(&mut self) -> Result<Snapshot> {
-        Ok(Snapshot(self.0.finish()?))
+        Ok(Snapshot(self.0.reader().finish()?))
     }
 
     pub fn capture(&mut self) -> Result<Vec<u8>> {
-        Ok(self.0.capture()?)
-    }
-
-    pub fn frame(&self, frame_id: &str) -> Result<JsValue> {
-        data(&self.0.frame(frame_id))
+        Ok(self.0.reader().capture()?)
     }
 }

@@ -52,6 +52,8 @@ mod view;
 
 #[doc(hidden)]
 pub use address::mask_passwords;
+#[doc(hidden)]
+pub use capture::carrier;
 pub use capture::{FrameOwner, FrameRoute, PageReader, ReaderOptions, Request};
 pub use data::{ElementsOptions, Table};
 pub use error::{Error, ErrorKind, Result};

@@ -15,18 +15,34 @@ function element(tag, className, ...content) {
   return made;
 }
 
-const REF = /(\(e\d+\)|\[ref=e\d+\])/;
+/** Where each format prints a ref. */
+const REF = /(\(\w+\)|\[ref=\w+\]|ref="\w+"|"ref": ?"\w+")/;
 /** @type {Record<string, string>} */
 const DIFF_CLASSES = { "+ ": "added", "- ": "removed", "~ ": "changed" };
 
-/** @type {(output: HTMLElement, text: string, kind: string) => void} */
-export function drawText(output, text, kind) {
+/**
+ * Each ref that `opens` becomes a link, with the ref in `data-ref`.
+ * @type {(output: HTMLElement, text: string, kind: string, opens: (ref: string) => boolean) => void}
+ */
+export function drawText(output, text, kind, opens) {
+  /** @param {string} written */
+  function link(written) {
+    const ref = written.match(/(\w+)\W$/)?.[1];
+    if (!ref || !opens(ref)) return written;
+    const made = Object.assign(element("a", "ref", written), { href: `#${ref}` });
+    made.dataset.ref = ref;
+    return made;
+  }
+
   output.replaceChildren();
   for (const line of text.split("\n")) {
     const change = kind === "diff" ? DIFF_CLASSES[line.slice(0, 2)] : undefined;
-    const parts = line.split(REF).map((part, at) => (at % 2 ? element("span", "ref", part) : part));
-    const look = change ?? (/^\s*#+ /.test(line) ? "heading" : "");
-    output.append(element("span", `line ${look}`, ...parts));
+    const drawn = element("span", `line ${change ?? (/^\s*#+ /.test(line) ? "heading" : "")}`);
+    for (const [at, part] of line.split(REF).entries()) {
+      // What a diff removed is not in the page that its refs open.
+      drawn.append(at % 2 && change !== "removed" ? link(part) : part);
+    }
+    output.append(drawn);
   }
 }
 

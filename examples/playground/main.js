@@ -1,148 +1,175 @@
 // The playground's state and controls. In your own project, import from "axsnap/wasm".
 
-import {
-  countTokens,
-  init,
-  loadVocabulary,
-  Snapshot,
-} from "../../bindings-node/dist/web/wasm-web.js";
+import { countTokens, init, loadVocabulary } from "../../bindings-node/dist/web/wasm-web.js";
+import { byAge, readCapture, SAMPLES, textOf } from "./captures.js";
 import { byId, drawCosts, drawText } from "./draw.js";
 
+/** @typedef {import("../../bindings-node/dist/web/wasm-web.js").Snapshot} Snapshot */
 /** @typedef {import("../../bindings-node/dist/web/wasm-web.js").View} View */
 /** @typedef {import("../../bindings-node/dist/web/wasm-web.js").Encoding} Encoding */
 /** @typedef {import("../../bindings-node/dist/web/wasm-web.js").Format} Format */
 /** @typedef {"page" | "later"} Slot */
 /**
- * @typedef {object} Capture
- * @property {string} name
- * @property {Uint8Array} bytes
- * @property {Snapshot} snapshot
- * @property {number} milliseconds
- * @property {Partial<Record<Encoding, number>>} rawTokens
+ * What the output shows: the chosen view or the ref opened from it, and how far it was continued.
+ * @typedef {{ ref?: string | undefined, cursor?: string, scrollTop?: number }} Place
  */
-
-const SAMPLES = [
-  {
-    title: "A shop, before and after an action",
-    page: new URL("../seeds.ax.json", import.meta.url),
-    later: new URL("../seeds-later.ax.json", import.meta.url),
-    query: "delivery",
-  },
-  {
-    title: "Controls and their states",
-    page: new URL("../../fixtures/cases/control-states.ax.json", import.meta.url),
-    query: "checked",
-  },
-  {
-    title: "A table with empty cells",
-    page: new URL("../../fixtures/cases/table-empty-cells.ax.json", import.meta.url),
-    query: "total",
-  },
-];
 
 const form = byId("options", HTMLFormElement);
 const samples = byId("sample", HTMLSelectElement);
 const problem = byId("problem", HTMLElement);
-/** @type {Partial<Record<Slot, Capture | undefined>>} */
+const output = byId("output", HTMLElement);
+const more = byId("more", HTMLButtonElement);
+
+/** @type {Partial<Record<Slot, import("./captures.js").Capture | undefined>>} */
 let captures = {};
+/** @type {Place} */
+let place = {};
+/** @type {Place[]} The way back. */
+let trail = [];
 /** Work runs in order, so that a slow download cannot overwrite a later choice. */
 let queue = Promise.resolve();
 
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+/** @param {unknown} error */
+const messageOf = (error) => /** @type {Error} */ (error).message;
 
-/** @type {(name: string, file: Blob | Response) => Promise<Capture>} */
-async function readCapture(name, file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const started = performance.now();
-  const snapshot = Snapshot.parse(bytes);
-  return { name, bytes, snapshot, milliseconds: performance.now() - started, rawTokens: {} };
+function startOver() {
+  place = {};
+  trail = [];
+}
+
+/** @param {Place} next */
+function go(next) {
+  trail.push({ ...place, scrollTop: output.scrollTop });
+  place = next;
 }
 
 async function openSample() {
   const sample = SAMPLES[samples.selectedIndex];
   if (!sample) return;
-  /** @param {URL} url */
-  const download = async (url) => readCapture(url.pathname.replace(/.*\//, ""), await fetch(url));
   captures = {
-    page: await download(sample.page),
-    later: sample.later && (await download(sample.later)),
+    page: await readCapture(sample.page),
+    later: sample.later && (await readCapture(sample.later)),
   };
   field("query").value = sample.query;
-}
-
-/** @type {(slot: Slot, file: File | undefined) => void} */
-function openFile(slot, file) {
-  if (!file) return;
-  update(async () => {
-    const capture = await readCapture(file.name, file);
-    captures = slot === "page" ? { page: capture } : { ...captures, later: capture };
-    samples.selectedIndex = -1;
-  });
+  startOver();
 }
 
 /**
- * Each view, or a sentence that says why there is none.
- * @type {(page: Snapshot, encoding: Encoding) => Record<string, View | string>}
+ * Opens the files that can be read, and names each that cannot.
+ * @param {Partial<Record<Slot, File | undefined>>} files
  */
-function makeViews(page, encoding) {
-  const format = /** @type {Format} */ (field("format").value);
-  const options = { format, encoding, urls: field("urls").checked };
+async function openFiles(files) {
+  const failures = [];
+  for (const slot of /** @type {const} */ (["page", "later"])) {
+    const file = files[slot];
+    if (!file) continue;
+    try {
+      captures[slot] = await readCapture(file);
+      samples.selectedIndex = -1;
+      startOver();
+    } catch (error) {
+      failures.push(messageOf(error));
+    }
+  }
+  if (failures.length > 0) throw new Error(failures.join("\n"));
+}
+
+/** The page that the output's refs belong to. */
+function pageOfRefs() {
+  return ((field("view").value === "Diff" && captures.later) || captures.page)?.snapshot;
+}
+
+/** @param {string} ref */
+function describe(ref) {
+  try {
+    return pageOfRefs()?.resolve(ref);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * A view, or a sentence that says why there is none.
+ * @type {(page: Snapshot, name: string, place: Place) => View | string}
+ */
+function makeView(page, name, { ref, cursor }) {
+  const options = {
+    format: /** @type {Format} */ (field("format").value),
+    encoding: /** @type {Encoding} */ (field("encoding").value),
+    urls: field("urls").checked,
+    maxTokens: field("budget").value ? field("budget").valueAsNumber : undefined,
+    cursor,
+  };
   const query = field("query").value.trim();
   const later = captures.later?.snapshot;
-  /** @param {() => View} make */
-  const attempt = (make) => {
-    try {
-      return make();
-    } catch (error) {
-      return /** @type {Error} */ (error).message;
+  try {
+    if (name === "Snapshot") {
+      return page.render({ ...options, ref, interactive: field("interactive").checked });
     }
-  };
-  return {
-    Snapshot: attempt(() => page.render({ ...options, interactive: field("interactive").checked })),
-    Outline: attempt(() => page.outline(options)),
-    Find: query ? attempt(() => page.find(query, options)) : "Type something to find.",
-    Diff: later
-      ? attempt(() => page.diff(later, options))
-      : "Drop in a later capture of this page.",
-  };
+    if (ref) return (pageOfRefs() ?? page).render({ ...options, ref });
+    if (name === "Outline") return page.outline(options);
+    if (name === "Find") return query ? page.find(query, options) : "Type something to find.";
+    return later ? page.diff(later, options) : "Drop in a later capture of this page.";
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** @param {Snapshot} page */
+function drawOutput(page) {
+  const view = makeView(page, field("view").value, place);
+  const isNote = typeof view === "string";
+  drawText(output, String(view), isNote ? "note" : view.kind, (ref) => !!describe(ref));
+  output.scrollTop = place.scrollTop ?? 0;
+
+  const opened = place.ref && describe(place.ref);
+  const what = opened ? `The ${opened.role} ${place.ref}` : "This view";
+  byId("place", HTMLElement).textContent = isNote
+    ? ""
+    : `${what}${place.cursor ? ", continued" : ""}: ${view.tokens.toLocaleString("en")} tokens. Click a ref to open it.`;
+  byId("back", HTMLElement).hidden = trail.length === 0;
+  more.value = isNote ? "" : (view.cursor ?? "");
+  more.hidden = !more.value;
+  byId("controls-only", HTMLElement).hidden = field("view").value !== "Snapshot";
 }
 
 async function draw() {
   const { page, later } = captures;
-  if (!page) return;
+  byId("page-name", HTMLElement).textContent = page?.name ?? "a capture";
+  byId("later-name", HTMLElement).textContent = later?.name ?? "a second capture, for the diff";
+  byId("swap", HTMLElement).hidden = !(page && later);
+  if (!page) return output.replaceChildren();
+
   const encoding = /** @type {Encoding} */ (field("encoding").value);
   if (encoding !== "bytes4") await loadVocabulary(encoding);
-  page.rawTokens[encoding] ??= countTokens(new TextDecoder().decode(page.bytes), encoding);
-
-  const views = makeViews(page.snapshot, encoding);
-  const shown = views[field("view").value] ?? "";
-  drawText(
-    byId("output", HTMLElement),
-    String(shown),
-    typeof shown === "string" ? "note" : shown.kind,
-  );
-  drawCosts(page.rawTokens[encoding], views);
+  page.rawTokens[encoding] ??= countTokens(textOf(page.bytes), encoding);
+  const names = ["Snapshot", "Outline", "Find", "Diff"];
+  const views = names.map((name) => [name, makeView(page.snapshot, name, {})]);
+  drawCosts(page.rawTokens[encoding], Object.fromEntries(views));
+  drawOutput(page.snapshot);
 
   const { inputNodes, refs } = page.snapshot.stats;
-  byId("page-name", HTMLElement).textContent = page.name;
-  byId("later-name", HTMLElement).textContent = later?.name ?? "a second capture, for the diff";
   byId("facts", HTMLElement).textContent =
     `${Math.ceil(page.bytes.length / 1000).toLocaleString("en")} kB and ` +
     `${inputNodes.toLocaleString("en")} nodes, read in ${Math.ceil(page.milliseconds)} ms. ${refs} refs.`;
 }
 
-/** @param {() => unknown} [change] A change that fails leaves the page as it was. */
+function loadEngine() {
+  return init().catch((error) => {
+    throw new Error(`The engine, engine_bg.wasm, did not load: ${messageOf(error.cause)}`);
+  });
+}
+
+/** @param {() => unknown} change */
 function update(change) {
   queue = queue.then(async () => {
-    try {
-      await init();
-      await change?.();
-      await draw();
-      problem.textContent = "";
-    } catch (error) {
-      problem.textContent = /** @type {Error} */ (error).message;
+    const failures = new Set();
+    for (const step of [() => loadEngine().then(change), draw]) {
+      await step().catch((error) => failures.add(messageOf(error)));
     }
+    problem.textContent = [...failures].join("\n");
   });
 }
 
@@ -151,21 +178,46 @@ samples.addEventListener("change", () => update(openSample));
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", ({ target }) => {
   if (target === field("query")) field("view").value = "Find";
-  update();
+  update(startOver);
+});
+output.addEventListener("click", (event) => {
+  const ref = event.target instanceof HTMLElement && event.target.dataset.ref;
+  if (!ref) return;
+  event.preventDefault();
+  output.focus();
+  update(() => go({ ref }));
+});
+more.addEventListener("click", () => {
+  update(() => more.value && go({ ref: place.ref, cursor: more.value }));
+});
+byId("back", HTMLElement).addEventListener("click", () => {
+  update(() => {
+    place = trail.pop() ?? {};
+  });
+});
+byId("swap", HTMLElement).addEventListener("click", () => {
+  update(() => {
+    captures = { page: captures.later, later: captures.page };
+    startOver();
+  });
 });
 for (const slot of /** @type {const} */ (["page", "later"])) {
   const input = byId(`${slot}-file`, HTMLInputElement);
   input.addEventListener("change", () => {
-    openFile(slot, input.files?.[0]);
+    const files = { [slot]: input.files?.[0] };
+    update(() => openFiles(files));
     input.value = "";
   });
 }
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  const [first, second] = event.dataTransfer?.files ?? [];
+  const files = [...(event.dataTransfer?.files ?? [])].sort(byAge);
+  const [page, later] = files;
   const isLater = event.target instanceof Element && event.target.closest("[data-slot=later]");
-  openFile(isLater && !second ? "later" : "page", first);
-  openFile("later", second);
+  update(() => {
+    if (files.length > 2) throw new Error(`Drop one file or two, not ${files.length}.`);
+    return openFiles(isLater && !later ? { later: page } : { page, later });
+  });
 });
 update(openSample);

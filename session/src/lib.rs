@@ -20,6 +20,7 @@ mod cursors;
 mod delivery;
 mod error;
 mod export;
+mod hosted;
 mod mask;
 mod observers;
 mod options;
@@ -36,6 +37,8 @@ mod visit;
 pub use cursors::{Cursors, Query};
 pub use delivery::Reply;
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use hosted::{Hosted, Running};
 pub use options::{CallOptions, Delivery, Options};
 #[doc(hidden)]
 pub use secrets::Secrets;

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { ROOT } from "./project.mjs";
 
 const executablePath = process.env.AXSNAP_BROWSER;
@@ -33,9 +34,10 @@ export async function serve(folder = ROOT, headers = {}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
     requested.push(path);
+    if (request.url.endsWith("?slow")) await setTimeout(1200);
     const body = await readFile(join(folder, path)).catch(() => null);
     const type = TYPES[extname(path)] ?? "application/octet-stream";
-    response.writeHead(body ? 200 : 404, { "content-type": type, ...headers }).end(body);
+    response.writeHead(body ? 200 : 404, { "content-type": type, ...headers }).end(body ?? "Not found");
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return { origin: `http://127.0.0.1:${server.address().port}`, requested };

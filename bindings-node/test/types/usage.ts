@@ -1,6 +1,8 @@
 // Compiled against the installed package, and never run.
 
 import { AxsnapError, countTokens, Observer, Snapshot, type View } from "axsnap";
+import { Browser, type Reply } from "axsnap/browser";
+import { attach } from "axsnap/cdp";
 import * as withPlaywright from "axsnap/playwright";
 import * as withPuppeteer from "axsnap/puppeteer";
 import * as wasm from "axsnap/wasm";
@@ -20,6 +22,11 @@ export async function use(one: playwright.Page, other: puppeteer.Page): Promise<
   const first: playwright.ElementHandle = await (await withPlaywright.attach(one)).element("e1");
   const second: puppeteer.ElementHandle = await (await withPuppeteer.attach(other)).element("e1");
 
+  const session = await other.createCDPSession();
+  const tab = await attach((method, params) => session.send(method, params), { timeout: null });
+  const browser = await Browser.launch({ allowOrigin: [], cdp: null });
+  const reply: Reply = await browser.call("click", { ref: (await tab.element("Save")).ref });
+
   // @ts-expect-error: not a format
   page.render({ format: "yaml" });
   // @ts-expect-error: only find takes a role
@@ -31,5 +38,5 @@ export async function use(one: playwright.Page, other: puppeteer.Page): Promise<
   // @ts-expect-error: not a code
   const isOdd = new AxsnapError("STALE_REF", "").code === "ODD";
   const title = (value: unknown): string => (value instanceof Snapshot ? value.title : "");
-  return [title, tokens, latest, same, first, second, isOdd];
+  return [title, tokens, latest, same, first, second, isOdd, reply];
 }

@@ -1,13 +1,16 @@
 """Turns Chrome's accessibility tree into the least text that lets an agent act on a page.
 
-`Snapshot` is one page at one moment, and `Observer` follows a tab over time. `axsnap.playwright`
-and `axsnap.browser_use` read live pages.
+`Snapshot` is one page at one moment, and `Observer` follows a tab over time. `axsnap.browser` has a
+browser of its own with tools for a model. `axsnap.playwright`, `axsnap.cdp`,
+`axsnap.browser_harness` and `axsnap.browser_use` read the live pages of other libraries.
 """
 
 from axsnap import _engine
-from axsnap._data import Change, Element, Encoding, Format, Match, Stats, View, count_tokens
+from axsnap._data import Change, Element, Encoding, Format, Match, Stats, Table, View, count_tokens
 from axsnap._errors import (
+    AmbiguousTargetError,
     AxsnapError,
+    BrowserFailedError,
     BudgetTooSmallError,
     CaptureFailedError,
     InvalidArgumentError,
@@ -16,6 +19,8 @@ from axsnap._errors import (
     LimitExceededError,
     RefError,
     StaleRefError,
+    TargetError,
+    TargetNotFoundError,
     UnknownRefError,
 )
 from axsnap._observer import Observer
@@ -24,7 +29,9 @@ from axsnap._snapshot import Input, Snapshot
 __version__: str = _engine.VERSION
 
 __all__ = [
+    "AmbiguousTargetError",
     "AxsnapError",
+    "BrowserFailedError",
     "BudgetTooSmallError",
     "CaptureFailedError",
     "Change",
@@ -42,6 +49,9 @@ __all__ = [
     "Snapshot",
     "StaleRefError",
     "Stats",
+    "Table",
+    "TargetError",
+    "TargetNotFoundError",
     "UnknownRefError",
     "View",
     "count_tokens",

@@ -1,4 +1,4 @@
-"""The values that calls return. All are immutable, comparable and picklable."""
+"""The values that calls return. All are frozen, comparable and picklable."""
 
 import reprlib
 from dataclasses import dataclass, field
@@ -7,17 +7,18 @@ from typing import Literal, TypeAlias
 
 from axsnap import _engine
 
-Format: TypeAlias = Literal["compact", "aria", "json", "xml"]
+Format: TypeAlias = Literal["compact", "aria", "json", "xml", "markdown"]
 Encoding: TypeAlias = Literal["o200k", "cl100k", "bytes4"]
+Purpose: TypeAlias = Literal["any", "click", "fill", "read"]
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
 abridged = _SHORT.repr
 
 
-def count_tokens(text: str, *, encoding: Encoding = "o200k") -> int:
+def count_tokens(text: str, *, encoding: Encoding | None = "o200k") -> int:
     """Count tokens: exactly in `o200k` and `cl100k`, or as bytes over four in `bytes4`."""
-    return _engine.count_tokens(text, encoding)
+    return _engine.count_tokens(text, "o200k" if encoding is None else encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,18 @@ class Element:
     """CDP's id of the frame that holds the element."""
     bounds: tuple[float, float, float, float] | None
     """x, y, width and height in CSS pixels within that frame's document, if captured."""
+    ref: str = ""
+    """Plain text has no ref of its own, and gives that of the block around it."""
+    words: str | None = None
+    """The words that a target named, when they are only part of this element's plain text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A table or grid as plain strings. A cell that spans columns or rows is repeated in each."""
+
+    headers: list[str]
+    rows: list[list[str]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,22 @@ class StaleRefError(RefError):
     code = "STALE_REF"
 
 
+class TargetError(AxsnapError, LookupError):
+    """A target does not name exactly one element."""
+
+
+class TargetNotFoundError(TargetError):
+    """No element fits the target. The message gives the nearest names."""
+
+    code = "TARGET_NOT_FOUND"
+
+
+class AmbiguousTargetError(TargetError):
+    """Several elements fit the target equally well. The message gives the first few."""
+
+    code = "AMBIGUOUS_TARGET"
+
+
 class InvalidCursorError(AxsnapError, ValueError):
     """The cursor is malformed, or belongs to another page or view."""
 
@@ -60,10 +76,17 @@ class CaptureFailedError(AxsnapError):
     code = "CAPTURE_FAILED"
 
 
+class BrowserFailedError(AxsnapError):
+    """A browser could not be started, attached to or closed."""
+
+    code = "BROWSER_FAILED"
+
+
 _BY_CODE = {
     kind.code: kind
-    for kind in (*AxsnapError.__subclasses__(), *RefError.__subclasses__())
-    if kind is not RefError
+    for family in (AxsnapError, RefError, TargetError)
+    for kind in family.__subclasses__()
+    if hasattr(kind, "code")
 }
 
 

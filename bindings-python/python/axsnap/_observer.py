@@ -1,7 +1,7 @@
 """Follows one tab over time."""
 
 from axsnap import _engine
-from axsnap._data import Encoding, Format, View, view_of
+from axsnap._data import Element, Encoding, Format, Purpose, View, view_of
 from axsnap._snapshot import Input, Snapshot, options_in
 
 
@@ -16,10 +16,10 @@ class Observer:
     def __init__(
         self,
         *,
-        format: Format = "compact",
-        urls: bool = False,
+        format: Format | None = "compact",
+        urls: bool | None = False,
         max_tokens: int | None = None,
-        encoding: Encoding = "o200k",
+        encoding: Encoding | None = "o200k",
     ) -> None:
         self._observer = _engine.Observer(options_in(locals()))
         self._encoding = encoding
@@ -50,7 +50,7 @@ class Observer:
         self,
         query: str,
         *,
-        regex: bool = False,
+        regex: bool | None = False,
         role: str | None = None,
         format: Format | None = None,
         urls: bool | None = None,
@@ -63,6 +63,16 @@ class Observer:
         `format`, `urls` and `encoding` are the observer's by default.
         """
         return view_of(self._observer.find(query, options_in(locals())), encoding or self._encoding)
+
+    def locate(self, target: str, *, purpose: Purpose | None = None) -> Element:
+        """Do as `Snapshot.locate` on the latest page, for an element about to be acted on."""
+        return Element(*self._observer.locate(target, options_in(locals())))
+
+    def sibling(self) -> "Observer":
+        """Make an observer for another tab, with the same options. No ref is given out by both."""
+        sibling = Observer(encoding=self._encoding)
+        sibling._observer = self._observer.sibling()
+        return sibling
 
     def __repr__(self) -> str:
         return f"<Observer of {self.snapshot or 'no page yet'}>"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, Union
 
 from axsnap import _engine
-from axsnap._data import Element, Encoding, Format, Stats, View, abridged, view_of
+from axsnap._data import Element, Encoding, Format, Purpose, Stats, Table, View, abridged, view_of
 from axsnap._errors import InvalidInputError
 
 Input: TypeAlias = Union[
@@ -16,14 +16,14 @@ Input: TypeAlias = Union[
 
 def options_in(arguments: dict[str, object]) -> dict[str, object]:
     """Pick the options from a method's `locals()`, so that its signature is their one list."""
-    positional = ("self", "input", "later", "query")
+    positional = ("self", "input", "later", "query", "target")
     return {name: value for name, value in arguments.items() if name not in positional}
 
 
 class Snapshot:
     """A page at one moment, distilled. It is immutable, safe to share among threads, and pickles.
 
-    Every view takes these options:
+    An option that is `None` counts as not given. Every view takes these:
 
     - `format`: the output's syntax.
     - `urls`: print every link's target.
@@ -84,43 +84,57 @@ class Snapshot:
         self,
         *,
         ref: str | None = None,
-        interactive: bool = False,
+        interactive: bool | None = False,
+        hidden: bool | None = False,
         depth: int | None = None,
-        format: Format = "compact",
-        urls: bool = False,
+        format: Format | None = "compact",
+        urls: bool | None = False,
         max_tokens: int | None = None,
-        encoding: Encoding = "o200k",
+        encoding: Encoding | None = "o200k",
         cursor: str | None = None,
     ) -> View:
         """Show the whole page, with no budget by default.
 
         `ref` shows only what lies behind it, and a heading's opens its section. `interactive`
-        shows only controls and alerts. `depth` shows that many levels of blocks.
+        shows only controls and alerts. `hidden` prints what a person cannot see yet, such as a
+        closed drawer. `depth` shows that many levels of blocks.
         """
         return view_of(self._page.render(options_in(locals())), encoding)
 
     def outline(
         self,
         *,
-        format: Format = "compact",
-        urls: bool = False,
+        format: Format | None = "compact",
+        urls: bool | None = False,
         max_tokens: int | None = None,
-        encoding: Encoding = "o200k",
+        encoding: Encoding | None = "o200k",
         cursor: str | None = None,
     ) -> View:
         """Show a table of contents with each entry's ref and size, in 1,000 tokens by default."""
         return view_of(self._page.outline(options_in(locals())), encoding)
 
+    def screen(
+        self,
+        *,
+        format: Format | None = "compact",
+        urls: bool | None = False,
+        max_tokens: int | None = None,
+        encoding: Encoding | None = "o200k",
+        cursor: str | None = None,
+    ) -> View:
+        """Show what was in the viewport, with no budget by default."""
+        return view_of(self._page.screen(options_in(locals())), encoding)
+
     def find(
         self,
         query: str,
         *,
-        regex: bool = False,
+        regex: bool | None = False,
         role: str | None = None,
-        format: Format = "compact",
-        urls: bool = False,
+        format: Format | None = "compact",
+        urls: bool | None = False,
         max_tokens: int | None = None,
-        encoding: Encoding = "o200k",
+        encoding: Encoding | None = "o200k",
         cursor: str | None = None,
     ) -> View:
         """Show the best matches for an exact string or a plain question, in 300 tokens by default.
@@ -134,10 +148,10 @@ class Snapshot:
         self,
         later: Input,
         *,
-        format: Format = "compact",
-        urls: bool = False,
+        format: Format | None = "compact",
+        urls: bool | None = False,
         max_tokens: int | None = None,
-        encoding: Encoding = "o200k",
+        encoding: Encoding | None = "o200k",
         cursor: str | None = None,
     ) -> View:
         """Show what changed from this page to a later one, with the later one's refs."""
@@ -146,6 +160,25 @@ class Snapshot:
     def resolve(self, ref: str) -> Element:
         """Map a ref such as `e12` to its element, or raise a `RefError`."""
         return Element(*self._page.resolve(ref))
+
+    def locate(self, target: str, *, purpose: Purpose | None = None) -> Element:
+        """Find the one element that a target names, or raise a `TargetError` or a `RefError`.
+
+        A target is a ref, a name such as `Save` or `button "Save"`, or a name in a scope, such as
+        `Delete in INV-0058`. An element that suits `purpose` wins over others of its name.
+        """
+        return Element(*self._page.locate(target, options_in(locals())))
+
+    def elements(
+        self, *, role: str | None = None, interactive: bool | None = False
+    ) -> list[Element]:
+        """List the elements with a ref in order, or only those of a role or that take input."""
+        found = self._page.elements(options_in(locals()))
+        return [Element(*each) for each in found]
+
+    def table(self, target: str | None = None) -> Table:
+        """Get the table that a target names or lies in. By default the page's main table."""
+        return Table(*self._page.table("" if target is None else target))
 
     def to_bytes(self) -> bytes:
         """Save the snapshot in a versioned form that `parse` reads back, with the same refs."""

@@ -5,6 +5,7 @@
 //! page's watcher script patches those facts, `stale` works out which nodes may differ, and
 //! `splice` fetches only them. `join` puts the frames together.
 
+pub mod carrier;
 mod dom;
 mod exchange;
 mod frame;

@@ -83,6 +83,27 @@ impl Observer {
         self.route(snapshot).inspect_err(|_| self.state = before)
     }
 
+    /// As [`Observer::observe`], below the last of these notices that fit half of the budget.
+    pub(crate) fn observe_below(&mut self, notices: &[String], snapshot: Snapshot) -> Result<View> {
+        let (output, budget) = self.output();
+        let mut lines = String::new();
+        for notice in notices.iter().rev() {
+            let more = format!("! {notice}\n{lines}");
+            if output.fits(&more, budget / 2)? {
+                lines = more;
+            }
+        }
+        if lines.is_empty() {
+            return self.observe(snapshot);
+        }
+        let left = budget - crate::tokens::count_tokens(&lines, output.encoding)?;
+        let smaller = self.options.clone().max_tokens(left);
+        let options = std::mem::replace(&mut self.options, smaller);
+        let view = self.observe(snapshot);
+        self.options = options;
+        Ok(view?.below(&lines))
+    }
+
     fn route(&mut self, snapshot: Snapshot) -> Result<View> {
         let latest = Arc::clone(&self.track(snapshot).page);
         let Some(picture) = &self.state.picture else { return self.show_new_page(&latest) };

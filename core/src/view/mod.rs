@@ -89,6 +89,11 @@ impl View {
         Self { kind, text, cursor, encoding, tokens: OnceLock::new(), matches, changes, seen }
     }
 
+    /// This view, with whole lines put before it.
+    pub(crate) fn below(self, lines: &str) -> Self {
+        Self { text: format!("{lines}{}", self.text), tokens: OnceLock::new(), ..self }
+    }
+
     pub(crate) fn seen(&self) -> &Seen {
         &self.seen
     }

@@ -1,7 +1,6 @@
 """A browser-use session whose page state is axsnap's, and whose indexes are axsnap's refs."""
 
 import asyncio
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,8 +11,10 @@ from browser_use.browser.views import BrowserStateSummary
 from browser_use.dom.views import EnhancedDOMTreeNode, SerializedDOMState
 from pydantic import PrivateAttr
 
+from axsnap._carrier import Carrier
+from axsnap._data import Element
+from axsnap._either import ASYNC
 from axsnap._errors import AxsnapError, CaptureFailedError
-from axsnap._live import AttachOptions, LivePage, Reading
 from axsnap._observer import Observer
 from axsnap._snapshot import Snapshot
 from axsnap.browser_use._nodes import NodeKey, lone_node, nodes_under
@@ -21,7 +22,8 @@ from axsnap.browser_use._nodes import NodeKey, lone_node, nodes_under
 # browser-use's system prompt describes its own syntax, so the state says how this one differs.
 LEGEND = "An element's index is the number in its ref: e12 is index 12. No need to scroll to it."
 OUTLINE_ADVICE = "This is an outline of a long page: use find, or expand an index."
-REF = re.compile(r"\(e(\d+)\)")
+# Seconds for one read of the page.
+TIMEOUT = 30.0
 
 
 @dataclass
@@ -39,10 +41,10 @@ class AxsnapSession(BrowserSession):
     `encoding` for the page state and the actions.
     """
 
-    # One observer for all tabs, so that an index is never reused.
+    # Each tab's observer is a sibling of this one, so that an index is never reused.
     _observer: Observer = PrivateAttr()
     _view_options: dict[str, Any] = PrivateAttr()
-    _pages: dict[str, LivePage] = PrivateAttr(default_factory=dict)
+    _pages: dict[str, Carrier] = PrivateAttr(default_factory=dict)
     _nodes: dict[NodeKey, EnhancedDOMTreeNode] = PrivateAttr(default_factory=dict)
     _turn: asyncio.Lock = PrivateAttr(default_factory=asyncio.Lock)
 
@@ -86,7 +88,8 @@ class AxsnapSession(BrowserSession):
         async with self._turn:
             try:
                 tab, page = await self._track()
-                key = self._key(tab, page, index)
+                element = page.resolve(f"e{index}")
+                key = self._key(tab, element)
                 if key in self._nodes:
                     return self._nodes[key]
                 target, backend_node_id = key
@@ -96,17 +99,16 @@ class AxsnapSession(BrowserSession):
                 )
             except LookupError:
                 return None
-            frame = page.resolve(f"e{index}").frame_id
-            return lone_node(described["node"], target, session.session_id, frame)
+            return lone_node(described["node"], target, session.session_id, element.frame_id)
 
     async def _describe(self) -> tuple[str, dict[int, EnhancedDOMTreeNode]]:
         tab, page = await self._track()
         by_index = {}
-        for index in map(int, REF.findall(page.render().text)):
-            with suppress(KeyError, CaptureFailedError):
-                by_index[index] = self._nodes[self._key(tab, page, index)]
+        for element in page.elements():
+            with suppress(LookupError):
+                by_index[int(element.ref.removeprefix("e"))] = self._nodes[self._key(tab, element)]
         # Never a diff: the prompt holds only the latest state.
-        view = self._observer.show()
+        view = self._pages[tab].observer.show()
         advice = [OUTLINE_ADVICE] if view.kind == "outline" else []
         return "\n".join([LEGEND, *advice, view.text]), by_index
 
@@ -117,16 +119,23 @@ class AxsnapSession(BrowserSession):
         open_tabs = {target.target_id for target in self.get_page_targets()}
         self._pages = {target: page for target, page in self._pages.items() if target in open_tabs}
         if tab not in self._pages:
-            self._pages[tab] = LivePage(partial(self._send, tab), Reading(AttachOptions()))
-        return tab, self._observer.track(await self._pages[tab].snapshot())
+            send, observer = partial(self._send, tab), self._observer.sibling()
+            self._pages[tab] = Carrier(send, ASYNC, {"observer": observer, "timeout": TIMEOUT})
+        carrier = self._pages[tab]
+        await carrier.run(job="read")
+        return tab, carrier.observer.track(carrier.page())
 
-    def _key(self, tab: str, page: Snapshot, index: int) -> NodeKey:
-        target, backend_node_id = self._pages[tab].route(page.resolve(f"e{index}"))[-1]
-        return target or tab, backend_node_id
+    def _key(self, tab: str, element: Element) -> NodeKey:
+        if element.frame_id is None or element.backend_node_id is None:
+            raise LookupError("it has no node in the DOM")
+        return self._pages[tab].plan.target_of(element.frame_id) or tab, element.backend_node_id
 
     async def _send(
-        self, tab: str, target: str | None, method: str, params: dict[str, Any], seconds: float
+        self, tab: str, method: str, params: dict[str, Any], target: str | None, seconds: float
     ) -> dict[str, Any]:
+        # browser-use keeps a session for every target, so a target stands in for its session.
+        if method in ("Target.attachToTarget", "Target.detachFromTarget"):
+            return {"sessionId": params.get("targetId")}
         # Taken from the pool without waiting, so that a batch stays in order.
         sessions = self.session_manager and self.session_manager.get_all_sessions_for_target(
             target or tab

@@ -1,90 +1,86 @@
-"""The CDP sessions of a page and of its out-of-process frames."""
+"""Playwright's CDP sessions, which are objects and not ids. A frame's target stands in for one."""
 
-import asyncio
-import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Frame, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
+from axsnap._either import result
 from axsnap._errors import CaptureFailedError
-from axsnap._live import NO_ANSWER
-from axsnap.playwright._either import result
 
-# Errors that mean the session is of no further use, unlike CDP's routine refusals.
-CLOSED = re.compile("closed|detached|session with given id not found", re.IGNORECASE)
-# Playwright's timers fire at once above this.
-MOST_MILLISECONDS = 2**31 - 1
+DETACH_SECONDS = 5.0
 
 
 class Sessions:
-    """Sessions are kept between reads, since the reader's remote objects live in them."""
+    """The sessions of a page and of its out-of-process frames."""
 
-    def __init__(self, page: Page, main: CDPSession) -> None:
+    def __init__(self, page: Page) -> None:
         self._page = page
-        self._main = main
-        self._frames: dict[str, tuple[Frame, CDPSession]] = {}
-        self._opening = asyncio.Lock()
+        self._open: dict[str | None, CDPSession] = {}
+        self._targets: dict[Frame, str] = {}
+
+    async def open(self) -> None:
+        try:
+            self._open[None] = await result(self._page.context.new_cdp_session(self._page))
+        except Error as error:
+            message = f"cannot open a CDP session, which needs an open page in Chromium: {error}"
+            raise CaptureFailedError(message) from error
+
+    def on(self, event: str, listener: Callable[[dict[str, Any]], None]) -> None:
+        self._open[None].on(event, listener)
 
     async def send(
-        self, target: str | None, method: str, params: dict[str, Any], seconds: float
-    ) -> dict[str, Any]:
-        if target is None:
-            return await _send(self._main, method, params, seconds)
-        try:
-            return await self._send_to_frame(target, method, params, seconds)
-        except Error as error:
-            if not CLOSED.search(error.message):
-                raise
-        # A frame that left its process and came back has the same id, but needs a new session.
-        return await self._send_to_frame(target, method, params, seconds)
+        self, method: str, params: dict[str, Any], session: str | None, seconds: float
+    ) -> dict[str, Any] | None:
+        if method == "Target.attachToTarget":
+            self._open[params["targetId"]] = await self._open_frame(params["targetId"], seconds)
+            return {"sessionId": params["targetId"]}
+        if method == "Target.detachFromTarget":
+            await self._close(params["sessionId"], seconds)
+            return None
+        if session not in self._open:
+            raise CaptureFailedError("the session is closed")
+        return await _send(self._open[session], method, params, seconds)
 
-    async def _send_to_frame(
-        self, target: str, method: str, params: dict[str, Any], seconds: float
-    ) -> dict[str, Any]:
-        # The lock is fair, so that a batch stays in order.
-        async with self._opening:
-            entry = self._frames.get(target) or await self._open(target, seconds)
-        try:
-            return await _send(entry[1], method, params, seconds)
-        except Error as error:
-            if CLOSED.search(error.message) and self._frames.get(target) is entry:
-                del self._frames[target]
-            raise
+    async def close(self, seconds: float) -> None:
+        await self._close(None, min(seconds, DETACH_SECONDS))
 
-    async def detach(self, seconds: float) -> None:
-        sessions = [self._main, *(session for _, session in self._frames.values())]
-        self._frames.clear()
-        for session in sessions:
-            # A session whose page or frame is gone refuses, and is detached already.
-            with suppress(Error, TimeoutError):
-                # Playwright's detach waits for a blocked page forever, so its session is left.
-                await _send(session, "Page.getFrameTree", {}, seconds)
-                await result(session.detach())
+    async def _close(self, name: str | None, seconds: float) -> None:
+        if session := self._open.pop(name, None):
+            await _detach(session, seconds)
 
-    async def _open(self, target: str, seconds: float) -> tuple[Frame, CDPSession]:
+    async def _open_frame(self, target: str, seconds: float) -> CDPSession:
         """Playwright opens sessions by frame and hides the frames' ids, so each is asked."""
-        self._frames = {id: each for id, each in self._frames.items() if not each[0].is_detached()}
-        known = {self._page.main_frame, *(frame for frame, _ in self._frames.values())}
-        for frame in self._page.frames:
-            if frame in known:
+        frames = [frame for frame in self._page.frames if frame.parent_frame]
+        self._targets = {frame: id for frame, id in self._targets.items() if frame in frames}
+        for frame in frames:
+            if self._targets.get(frame, target) != target:
                 continue
             # It refuses a frame in its parent's process.
             with suppress(Error, TimeoutError):
                 session = await result(self._page.context.new_cdp_session(frame))
                 info = await _send(session, "Target.getTargetInfo", {}, seconds)
-                self._frames[info["targetInfo"]["targetId"]] = frame, session
-            if target in self._frames:
-                return self._frames[target]
+                self._targets[frame] = info["targetInfo"]["targetId"]
+                if info["targetInfo"]["targetId"] == target:
+                    return session
+                await _detach(session, seconds)
         raise CaptureFailedError(f"Playwright has no session for the frame {target}")
+
+
+async def _detach(session: CDPSession, seconds: float) -> None:
+    # A session whose page or frame is gone refuses, and is detached already.
+    with suppress(Error, TimeoutError):
+        # Playwright's detach waits for a blocked page forever, so its session is left.
+        await _send(session, "Page.getFrameTree", {}, seconds)
+        await result(session.detach())
 
 
 async def _send(
     session: CDPSession, method: str, params: dict[str, Any], seconds: float
 ) -> dict[str, Any]:
-    milliseconds = min(max(seconds * 1000, 1), MOST_MILLISECONDS)
     try:
-        return await result(session.send(method, params, timeout=milliseconds))
+        return await result(session.send(method, params, timeout=max(seconds * 1000, 1)))
     except PlaywrightTimeoutError as error:
-        raise TimeoutError(NO_ANSWER) from error
+        raise TimeoutError from error

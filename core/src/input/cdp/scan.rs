@@ -71,8 +71,7 @@ fn node<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>, reply: &mut Reply) -
     reader.rest_of_object(|reader, key| node_member(reader, key, draft, reply))
 }
 
-/// A member added here must also pass `slimNode` in `bindings-node/ts/input.ts`, and not be one
-/// that `bindings-python/src/json.rs` leaves out.
+/// A member added here must not be one that `capture/carrier/slim.rs` lets hosts leave out.
 #[inline(never)]
 fn node_member<'a>(
     reader: &mut Reader<'a>,

@@ -1,0 +1,342 @@
+//! What the Node and Python packages do with a page that their user drives, without the I/O.
+//!
+//! A host begins a [`Job`] and takes [`Step`]s until it is done. It sends CDP calls, sleeps and
+//! reads the clock; all decisions are made here. Any release may change this module.
+
+mod job;
+mod notices;
+mod reach;
+mod sessions;
+mod slim;
+mod waiting;
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+pub use job::{Job, Outcome, Step, Time};
+pub use reach::{Reached, Want};
+pub use sessions::Call;
+pub use slim::{KEPT_SOURCE, UNREAD_MEMBERS, UNREAD_ROLE};
+
+use super::exchange::Exchange;
+use super::protocol::failure;
+use super::reader::{PageReader, ReaderOptions};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::Limits;
+use crate::locate::LocateOptions;
+use crate::observer::Observer;
+use crate::snapshot::Snapshot;
+use crate::view::View;
+use reach::Reach;
+use sessions::Sessions;
+use waiting::{Next, Waiting};
+
+/// A frame that hangs is marked unreadable after this long, so that the page can still be read.
+const FRAME_LIMIT: Time = 5000.0;
+/// How long an element may take to appear, or to stay put.
+const ELEMENT_LIMIT: Time = 3000.0;
+/// On a busy machine one try can outlast that limit.
+const FEWEST_TRIES: u32 = 4;
+/// A page can navigate while it is being read.
+const READ_TRIES: u32 = 3;
+/// A look is given up this soon, to learn whether a dialog holds it back.
+const LOOK_LIMIT: Time = 1000.0;
+/// A library that answers dialogs by itself has done so by then.
+const DIALOG_LIMIT: Time = 2000.0;
+const PAUSE: Time = 50.0;
+const NO_ANSWER: &str = "the page did not answer in time; it may be busy, or showing a dialog";
+
+/// The events that [`Carrier::event`] reads.
+pub fn events() -> Vec<&'static str> {
+    [crate::settle::EVENTS, &notices::DIALOG_EVENTS].concat()
+}
+
+/// Options of a [`Carrier`].
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct CarrierOptions {
+    /// The largest page that is accepted.
+    pub limits: Limits,
+    incremental: bool,
+    /// How long one job may take.
+    timeout: Time,
+    /// The tab's own session, if the host's connection needs it named.
+    session_id: Option<String>,
+}
+
+impl Default for CarrierOptions {
+    fn default() -> Self {
+        Self { limits: Limits::default(), incremental: true, timeout: 30_000.0, session_id: None }
+    }
+}
+
+#[derive(Debug, Default)]
+enum Stage {
+    #[default]
+    Begin,
+    Waiting,
+    Reading,
+    Reaching(Box<Reach>),
+    Ending(Box<Outcome>),
+}
+
+/// Plans the CDP calls for one tab. One job runs at a time, and an abandoned one does no harm.
+#[derive(Debug)]
+pub struct Carrier {
+    reader: PageReader,
+    /// For the requests that are not the reader's.
+    exchange: Exchange,
+    sessions: Sessions,
+    waiting: Waiting,
+    /// When the dialog that is open was first heard of.
+    dialog_opened: Time,
+    timeout: Time,
+    is_detached: bool,
+    job: Job,
+    stage: Stage,
+    began: Time,
+    tries: u32,
+    /// Whether a re-render has passed the job's ref on to another element.
+    has_moved: bool,
+}
+
+impl Carrier {
+    /// A carrier that has sent nothing yet.
+    pub fn new(options: CarrierOptions) -> Self {
+        let reading = ReaderOptions::default().limits(options.limits);
+        Self {
+            reader: PageReader::new(reading.incremental(options.incremental)),
+            exchange: Exchange::new(options.limits),
+            sessions: Sessions::new(options.session_id),
+            waiting: Waiting::default(),
+            dialog_opened: 0.0,
+            timeout: options.timeout,
+            is_detached: false,
+            job: Job::default(),
+            stage: Stage::default(),
+            began: 0.0,
+            tries: 0,
+            has_moved: false,
+        }
+    }
+
+    /// Begins a job, and abandons any other.
+    pub fn begin(&mut self, job: Job, now: Time) {
+        self.sessions.restart();
+        (self.job, self.stage, self.began) = (job, Stage::Begin, now);
+        (self.tries, self.has_moved) = (0, false);
+    }
+
+    /// What to do next. The observer is the tab's, and gives the refs.
+    pub fn step(&mut self, observer: &mut Observer, now: Time) -> Result<Step> {
+        loop {
+            let calls = self.sessions.calls();
+            if !calls.is_empty() {
+                return Ok(Step::Send(calls));
+            }
+            if let Some(step) = self.advance(observer, now)? {
+                return Ok(step);
+            }
+        }
+    }
+
+    /// How long to wait for a call that is about to be sent. At zero, it has expired unsent.
+    pub fn patience(&self, id: u32, now: Time) -> Time {
+        let left = (self.began + self.timeout - now).max(0.0);
+        match self.sessions.is_own(id) {
+            Some(true) if matches!(self.stage, Stage::Waiting) => self.look_limit().min(left),
+            Some(true) => left,
+            Some(false) => FRAME_LIMIT.max(self.timeout / 6.0).min(left / 2.0),
+            None => 0.0,
+        }
+    }
+
+    /// Takes the reply to a call: CDP's `result` object, or the whole message.
+    pub fn reply(&mut self, id: u32, json: &[u8]) {
+        let Some(id) = self.sessions.reply(id, json) else { return };
+        match self.stage {
+            Stage::Reading => self.reader.reply(id, json),
+            _ => self.exchange.reply(id, json),
+        }
+    }
+
+    /// Takes note that a call failed, which is routine.
+    pub fn fail(&mut self, id: u32, message: &str) {
+        let request = self.sessions.fail(id, message);
+        self.pass_on_failure(request, message);
+    }
+
+    /// Takes note that a call got no answer within its patience.
+    pub fn expire(&mut self, id: u32) {
+        let request = self.sessions.expire(id);
+        self.pass_on_failure(request, NO_ANSWER);
+    }
+
+    /// Takes one of the tab's [`events`], at any time. `params` is JSON.
+    pub fn event(&mut self, method: &str, params: &[u8], now: Time) {
+        let params = serde_json::from_slice(params).unwrap_or_default();
+        if self.waiting.notices.dialog.is_none() {
+            self.dialog_opened = now;
+        }
+        self.waiting.event(method, &params, span(now));
+    }
+
+    /// The observer's view of the last read, below notices of what has happened since the last.
+    pub fn observe(&mut self, observer: &mut Observer) -> Result<View> {
+        let page = self.reader.finish()?;
+        let view = observer.observe_below(&self.waiting.notices.lines(&page), page)?;
+        self.waiting.notices.mark_told();
+        Ok(view)
+    }
+
+    /// Holds the last read.
+    pub fn reader(&mut self) -> &mut PageReader {
+        &mut self.reader
+    }
+
+    fn pass_on_failure(&mut self, request: Option<u32>, message: &str) {
+        let Some(id) = request else { return };
+        match self.stage {
+            Stage::Reading => self.reader.fail(id, message),
+            _ => self.exchange.fail(id, message),
+        }
+    }
+
+    /// Moves on once a batch is answered. `None` if there may be calls to send.
+    fn advance(&mut self, observer: &mut Observer, now: Time) -> Result<Option<Step>> {
+        match std::mem::take(&mut self.stage) {
+            Stage::Begin if matches!(self.job, Job::Detach) => {
+                self.is_detached = true;
+                self.sessions.close_unused();
+                self.stage = Stage::Ending(Box::default());
+            }
+            Stage::Begin if self.is_detached => return Err(failure("the tab was detached")),
+            Stage::Begin if matches!(self.job, Job::Watch | Job::Settle) => {
+                let timeout = matches!(self.job, Job::Settle).then_some(span(self.timeout));
+                self.waiting.begin(span(now), timeout);
+                self.stage = Stage::Waiting;
+            }
+            Stage::Waiting => return self.wait(now),
+            Stage::Begin => {
+                self.tries += 1;
+                self.reader.start();
+                self.stage = Stage::Reading;
+            }
+            Stage::Reading => {
+                let requests = self.reader.requests();
+                if requests.is_empty() {
+                    return self.after_read(observer, now);
+                }
+                self.sessions.submit(requests);
+                self.stage = Stage::Reading;
+            }
+            Stage::Reaching(mut reach) => match reach.advance(&mut self.exchange) {
+                Ok(true) => {
+                    self.sessions.submit(self.exchange.next_batch());
+                    let pause = reach.needs_pause().then_some(Step::Pause(2.0 * PAUSE));
+                    self.stage = Stage::Reaching(reach);
+                    return Ok(pause);
+                }
+                Ok(false) => {
+                    reach.reached.session_id = self.sessions.id_of(&reach.target());
+                    self.stage = Stage::Ending(Box::new(Outcome { reached: Some(reach.reached) }));
+                }
+                Err(_) if self.may_try_again(now) => self.exchange.next_batch().clear(),
+                Err(cause) => {
+                    let reference = reach.reached.element.reference;
+                    return Err(failure(&format!(
+                        "cannot reach the element of {reference}: {cause}"
+                    )));
+                }
+            },
+            Stage::Ending(outcome) => return Ok(Some(Step::Done(outcome))),
+        }
+        Ok(None)
+    }
+
+    fn wait(&mut self, now: Time) -> Result<Option<Step>> {
+        if let Some(dialog) = &self.waiting.notices.dialog
+            && now - self.dialog_opened >= DIALOG_LIMIT
+        {
+            return Err(failure(&format!("{dialog} is open; answer it first")));
+        }
+        self.stage = Stage::Waiting;
+        match self.waiting.advance(&mut self.exchange, span(now)) {
+            Ok(Next::Send) => self.sessions.submit(self.exchange.next_batch()),
+            Ok(Next::Pause(pause)) => return Ok(Some(Step::Pause(pause.as_secs_f64() * 1000.0))),
+            Ok(Next::End) if matches!(self.job, Job::Watch) => {
+                self.stage = Stage::Ending(Box::default());
+            }
+            Ok(Next::End) => (self.job, self.stage, self.tries) = (Job::Read, Stage::Begin, 0),
+            Err(error) => return self.wait_again(error, now),
+        }
+        Ok(None)
+    }
+
+    /// A look fails when its document is replaced, and is held back by a navigation or a dialog.
+    fn wait_again(&mut self, error: Error, now: Time) -> Result<Option<Step>> {
+        self.tries += 1;
+        if now - self.began >= self.timeout || self.sessions.has_closed() {
+            return Err(error);
+        }
+        self.sessions.restart();
+        Ok(Some(Step::Pause(PAUSE)))
+    }
+
+    /// It grows, so that a page that is always slow can answer too.
+    fn look_limit(&self) -> Time {
+        LOOK_LIMIT * f64::from(self.tries + 1)
+    }
+
+    fn after_read(&mut self, observer: &mut Observer, now: Time) -> Result<Option<Step>> {
+        let page = match self.reader.finish() {
+            Err(error)
+                if error.kind() == ErrorKind::CaptureFailed
+                    && self.tries < READ_TRIES
+                    && !self.sessions.is_blocked() =>
+            {
+                return Ok(None);
+            }
+            page => page?,
+        };
+        self.sessions.close_unused();
+        let Job::Reach { target, want } = &self.job else {
+            self.stage = Stage::Ending(Box::default());
+            return Ok(None);
+        };
+        let before = observer.snapshot().cloned();
+        let page = observer.track(page).clone();
+        let located = observer.locate(target, &LocateOptions::default());
+        // Some words of a longer text, such as "wait to continue", may not be what is meant.
+        let may_appear = match &located {
+            Ok(element) => element.words.is_some(),
+            Err(error) => error.kind() == ErrorKind::TargetNotFound,
+        };
+        if may_appear && self.may_try_again(now) {
+            return Ok(Some(Step::Pause(PAUSE)));
+        }
+        let element = located?;
+        let node_in = |page: &Snapshot| page.resolve(&element.reference).ok()?.backend_node_id;
+        let has_own_ref = node_in(&page) == element.backend_node_id;
+        let earlier = before.as_ref().and_then(node_in);
+        self.has_moved |= has_own_ref && earlier.is_some() && earlier != element.backend_node_id;
+        let target = if has_own_ref { &element.reference } else { target }.clone();
+        let route = element.frame_id.as_deref().and_then(|frame| self.reader.frame(frame));
+        let reach = Reach::new(&page, element, target, route, want.clone(), self.has_moved)?;
+        self.stage = Stage::Reaching(Box::new(reach));
+        Ok(None)
+    }
+
+    /// Leaves time for the next try's read, whose time-out would hide why the tries failed.
+    fn may_try_again(&self, now: Time) -> bool {
+        let spent = now - self.began;
+        (spent < ELEMENT_LIMIT || self.tries < FEWEST_TRIES)
+            && spent < self.timeout / 2.0
+            && !self.sessions.is_blocked()
+    }
+}
+
+fn span(time: Time) -> Duration {
+    Duration::try_from_secs_f64(time / 1000.0).unwrap_or_default()
+}

@@ -1,0 +1,134 @@
+//! Carries the rule for when a page has settled, between one view and the next.
+//!
+//! ```text
+//! Enable -> Enter -> Look -> Enter -> Look ... until the verdict is final, and once more
+//! ```
+//!
+//! The user acts on the page without telling us, so the watch runs from the end of the last wait.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::notices::{Notices, brief};
+use crate::capture::exchange::{Exchange, Ticket};
+use crate::capture::protocol::{Evaluated, FrameTree, World, parse};
+use crate::error::Result;
+use crate::settle::{Activity, FIRST_REACTION, Look, QUIET, SCRIPT, Settling, Verdict};
+
+#[derive(Deserialize)]
+struct Json {
+    value: String,
+}
+
+#[derive(Debug, Default)]
+enum Stage {
+    #[default]
+    Begin,
+    Enable(Ticket),
+    Enter(Ticket),
+    Look(Ticket),
+}
+
+/// What follows a step of a wait.
+pub(super) enum Next {
+    /// The exchange's next batch.
+    Send,
+    Pause(Duration),
+    End,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Waiting {
+    pub notices: Notices,
+    /// Known once events are on.
+    main_frame: Option<String>,
+    activity: Activity,
+    /// When the last wait ended.
+    since: Option<Duration>,
+    /// `None` once the verdict is final.
+    settling: Option<Settling>,
+    /// Whether this only starts the watch.
+    is_start: bool,
+    stage: Stage,
+}
+
+impl Waiting {
+    /// Takes in an event of the tab's own session.
+    pub fn event(&mut self, method: &str, params: &Value, now: Duration) {
+        self.activity.apply(method, params, true, now);
+        self.notices.apply(method, params);
+    }
+
+    /// Begins a wait, or with no `timeout` only the watch.
+    pub fn begin(&mut self, now: Duration, timeout: Option<Duration>) {
+        // Before the first view the agent cannot have acted.
+        let first_reaction = self.since.map_or(Duration::ZERO, |_| FIRST_REACTION);
+        let start = self.since.unwrap_or_default();
+        self.settling = timeout.map(|timeout| Settling::new(start, now, first_reaction, timeout));
+        (self.is_start, self.stage) = (timeout.is_none(), Stage::Begin);
+    }
+
+    /// Takes the answers to the last batch. After an error, the next call tries again.
+    pub fn advance(&mut self, exchange: &mut Exchange, now: Duration) -> Result<Next> {
+        let line = &mut exchange.line(None);
+        self.stage = match (std::mem::take(&mut self.stage), &self.main_frame) {
+            (Stage::Begin, None) => {
+                line.send("Page.enable", json!({}));
+                // No body is read, so Chromium need keep none.
+                let buffers = json!({ "maxTotalBufferSize": 1024, "maxResourceBufferSize": 1024 });
+                line.send("Network.enable", buffers);
+                Stage::Enable(line.send("Page.getFrameTree", json!({})))
+            }
+            (Stage::Enable(frames), _) => {
+                let root = line.json::<FrameTree>(frames)?.documents().swap_remove(0);
+                self.activity = Activity::new(&root.frame_id);
+                self.main_frame = Some(root.frame_id);
+                return self.advance(exchange, now);
+            }
+            // The name gives the same world while the document lives. An old id could name another.
+            (Stage::Begin, Some(frame)) => {
+                let world = json!({ "frameId": frame, "worldName": "axsnap" });
+                Stage::Enter(line.send("Page.createIsolatedWorld", world))
+            }
+            (Stage::Enter(world), _) => {
+                let look = include_str!("look.js").split_once("\nexport ").unwrap_or_default().1;
+                let is_last = self.settling.is_none() && !self.is_start;
+                let params = json!({
+                    "expression": format!("{SCRIPT};({look})({is_last})"),
+                    "contextId": line.json::<World>(world)?.execution_context_id,
+                });
+                Stage::Look(line.send("Runtime.evaluate", params))
+            }
+            (Stage::Look(look), _) => {
+                let look = line.json::<Evaluated<Json>>(look)?.returned();
+                let look = look.map(|json| parse(&json.value)).transpose()?;
+                return Ok(self.judge(look.unwrap_or_default(), now));
+            }
+        };
+        Ok(Next::Send)
+    }
+
+    fn judge(&mut self, mut look: Look, now: Duration) -> Next {
+        self.notices.keep(std::mem::take(&mut look.messages));
+        let Some(settling) = &mut self.settling else {
+            if !self.is_start {
+                self.since = Some(now);
+                self.activity.take_faults().into_iter().for_each(|fault| self.notices.add(fault));
+                if let Some(complaint) = look.complaint {
+                    self.notices.add(format!("invalid field {}", brief(&complaint)));
+                }
+            }
+            return Next::End;
+        };
+        match settling.decide(&mut self.activity, &look, now) {
+            // Each look is two calls through the user's library, so they are spaced out.
+            Verdict::Wait(pause) => return Next::Pause(pause.max(QUIET / 2)),
+            Verdict::Settled { .. } => {}
+            Verdict::GaveUp(notice) => self.notices.add(notice.to_owned()),
+        }
+        self.settling = None;
+        Next::Pause(Duration::ZERO)
+    }
+}
