@@ -63,7 +63,7 @@ impl Target<'_> {
         let Some(held) = self.other_text(value).await? else { return Ok(()) };
         // A till's field takes its digits from the right, so the cents must be typed too.
         let with_cents = with_decimals_of(text, &held);
-        let cents = with_cents.as_deref().map(|text| (text, Entry::Afresh));
+        let cents = with_cents.as_deref().map(|text| (text, Entry::Keys));
         for (text, entry) in cents.into_iter().chain([(text, Entry::Whole), (text, Entry::Afresh)])
         {
             self.type_over(text, entry).await?;

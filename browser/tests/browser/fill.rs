@@ -1,0 +1,96 @@
+//! `fill` on widgets that belong to no library. `widget-suite` has those of real ones.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::stage::Stage;
+use crate::support::options;
+
+const DROPDOWNS: &str = include_str!("pages/dropdowns.html");
+const FIELDS: &str = include_str!("pages/fields.html");
+
+#[tokio::test]
+async fn a_dropdown_needs_no_roles_and_need_not_draw_all_of_its_rows() {
+    let stage = Stage::show(DROPDOWNS).await;
+    stage.refuses("plain", "Hourly", "it has \"Daily|Weekly|Monthly\"").await;
+    stage.takes("plain", "monthly", "Monthly").await;
+    stage.takes("long", "Bay 64", "Bay 64").await;
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_choice_that_is_ignored_or_mistaken_is_an_error() {
+    let stage = Stage::show(DROPDOWNS).await;
+    for id in ["deaf", "slipping"] {
+        stage.refuses(id, "Apple", "does not show \"Apple\" as chosen").await;
+    }
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn several_labels_replace_the_tags_or_leave_them_all() {
+    let stage = Stage::show(DROPDOWNS).await;
+    stage.refuses("several", "Apple|Quince", "no option \"Quince\"").await;
+    stage.takes("several", "Apple|Pineapple", json!(["Apple", "Pineapple"])).await;
+    stage.takes("several", "", json!([])).await;
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_slow_suggestion_is_chosen_only_by_its_whole_label() {
+    let stage = Stage::show(DROPDOWNS).await;
+    stage.takes("strict", "Apple", "Apple").await;
+    stage.refuses("strict", "Pine", "no option \"Pine\"").await;
+    stage.takes("free", "Pine", "Pine").await;
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn masks_and_boxes_get_the_value_and_no_other_field_gets_a_key() {
+    let stage = Stage::show(FIELDS).await;
+    stage.takes("till", "15", "15.00").await;
+    stage.takes("zero", "-42", "-42").await;
+    stage.takes("day", "2031-03-09", "09/03/2031").await;
+    stage.takes("code", "4829", "4829").await;
+    stage.takes("robbed", "Mill Lane", "Mill Lane").await;
+    assert_eq!(stage.read("thief.value").await, "");
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_slider_reaches_the_value_or_goes_back() {
+    let stage = Stage::show(FIELDS).await;
+    stage.takes("range", "65", "65").await;
+    stage.refuses("range", "67", "steps").await;
+    stage.takes("keyed", "36", 36).await;
+    stage.refuses("keyed", "7", "stops at").await;
+    stage.refuses("keyed", "41", "from 0 to 40").await;
+    stage.takes("dragged", "13", 13).await;
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn an_editor_gets_exactly_the_text() {
+    let stage = Stage::show(FIELDS).await;
+    let code = "if x:\n  y(1)\n\nz()";
+    stage.takes("source", code, code).await;
+    stage.takes("letter", "Dear  Ann,\n<b>Bo</b>", json!(["Dear  Ann,", "<b>Bo</b>"])).await;
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_relative_path_reaches_a_chooser_button_and_a_drop_zone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("slip.txt"), "two lamps").unwrap();
+    let html = "<button id=attach onclick='chooser.click()'>Attach</button>\
+        <input id=chooser type=file hidden onchange='model.attach = this.files[0].name'>\
+        <p id=zone ondragover='return false' ondrop='model.zone = event.dataTransfer.files[0].size; return false'>Drop here</p>\
+        <script>model = {}</script>";
+    let stage = Stage::show_with(options().allow_upload(folder.path()), html).await;
+    stage.tab.set_working_folder(folder.path());
+    stage.refuses("attach", "absent.txt", "--allow-upload").await;
+    stage.takes("attach", "slip.txt", "slip.txt").await;
+    stage.takes("zone", "slip.txt", 9).await;
+    stage.close().await;
+}

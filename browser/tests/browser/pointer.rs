@@ -1,0 +1,54 @@
+//! Where the mouse lands, and what the wheel turns.
+
+use axsnap_browser::Direction;
+use serde_json::json;
+
+use crate::stage::Stage;
+
+#[tokio::test]
+async fn a_click_lands_on_a_shape_whose_centre_is_not_its_own() {
+    let html = "<!doctype html><ul role=tree><li role=treeitem id=branch>Tools<ul role=group>\
+        <li role=treeitem id=saw>Saw<li role=treeitem id=file>File</ul></ul>\
+        <svg width=200 height=200><circle id=hub cx=100 cy=100 r=80 /><path id=arc d='M 10 100 A 90 90 0 0 1 190 100' fill=none stroke=red stroke-width=3 /></svg>\
+        <p id=prose style='width:20ch;font-family:monospace'>aaaaaaaaaaaaaaa <a id=link href=#>bb cc</a> ddddddddddddddd</p>\
+        <button id=sliding style='position:relative'>Go</button><script>onclick = (event) => { hit = event.target.id }</script>";
+    let stage = Stage::show(html).await;
+    for id in ["branch", "arc", "link"] {
+        stage.tab.click(&stage.element(&format!("#{id}")).await).await.unwrap();
+        assert_eq!(stage.read("hit").await, id);
+    }
+    let sliding = stage.element("#sliding").await;
+    stage.read("sliding.animate({ left: ['0px', '900px'] }, { duration: 900, fill: 'both' }); sliding.onclick = () => { at = sliding.offsetLeft }; 0").await;
+    stage.tab.click(&sliding).await.unwrap();
+    assert_eq!(stage.read("at").await, 908);
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_hover_is_a_mouse_that_rests() {
+    let html = "<p onmouseenter='setTimeout(() => { opened = matchMedia(`(hover: hover)`).matches }, 450)'>Share</p>";
+    let stage = Stage::show(html).await;
+    stage.tab.hover(&stage.element("p").await).await.unwrap();
+    assert_eq!(stage.read("opened").await, true);
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn the_wheel_finds_the_pane_that_scrolls() {
+    let html = "<!doctype html><body style='margin:0;display:flex;height:100vh'><nav style='width:60%'>Still</nav>\
+        <main id=pane style='flex:1;overflow:auto'><p style='height:5000px;margin:0'>Long</p></main>";
+    let stage = Stage::show(html).await;
+    stage.tab.scroll(None, Some(Direction::Bottom)).await.unwrap();
+    assert_eq!(stage.read("pane.scrollTop + pane.clientHeight").await, 5000);
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_row_is_dragged_by_its_handle() {
+    let html = "<!doctype html><ul><li><i style='cursor:grab'>::</i> <span id=first>Sweep</span><li>Mop<li id=last>Dust</ul>\
+        <script>onmousedown = (down) => { onmouseup = (up) => { path = [down.target.localName, up.target.id] } }</script>";
+    let stage = Stage::show(html).await;
+    stage.tab.drag(&stage.element("#first").await, &stage.element("#last").await).await.unwrap();
+    assert_eq!(stage.read("path").await, json!(["i", "last"]));
+    stage.close().await;
+}

@@ -1,0 +1,61 @@
+//! A page in a browser of its own, acted on by selector and judged by its own script.
+
+use axsnap::Element;
+use axsnap_browser::{AfterFill, Browser, BrowserOptions, Result, Tab};
+use serde_json::{Value, json};
+
+use crate::support::{Site, options};
+
+pub struct Stage {
+    browser: Browser,
+    pub tab: Tab,
+}
+
+impl Stage {
+    pub async fn show(html: &str) -> Self {
+        Self::show_with(options(), html).await
+    }
+
+    pub async fn show_with(options: BrowserOptions, html: &str) -> Self {
+        let browser = Browser::start(options).await.unwrap();
+        let tab = browser.open_tab().await.unwrap();
+        tab.navigate(&Site::start().page("page", html)).await.unwrap();
+        Self { browser, tab }
+    }
+
+    pub async fn element(&self, css: &str) -> Element {
+        self.tab.select(css).await.unwrap()
+    }
+
+    pub async fn read(&self, expression: &str) -> Value {
+        let call = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
+        let reply = self.tab.call("Runtime.evaluate", call).await.unwrap();
+        serde_json::from_slice::<Value>(&reply).unwrap()["result"]["value"].take()
+    }
+
+    /// Fills the element with this id, leaves it and reads it back, as the `fill` tool does.
+    pub async fn fill(&self, id: &str, value: &str) -> Result<()> {
+        let field = self.element(&format!("#{id}")).await;
+        self.tab.fill(&field, value).await?;
+        self.tab.commit(&field, value, AfterFill::Click).await?;
+        self.tab.confirm(&field, value).await
+    }
+
+    /// Checks what the page's `model` has under the field's id after a fill.
+    pub async fn takes(&self, id: &str, value: &str, held: impl Into<Value>) {
+        self.fill(id, value).await.unwrap_or_else(|error| panic!("{id}={value}: {error}"));
+        assert_eq!(self.read(&format!("model.{id}")).await, held.into(), "{id}={value}");
+    }
+
+    /// Checks that a fill fails for this reason, and leaves the model as it was.
+    pub async fn refuses(&self, id: &str, value: &str, reason: &str) {
+        let before = self.read("model").await;
+        let error = self.fill(id, value).await.expect_err(id).to_string();
+        assert!(error.contains(reason), "{id}={value}: {error}");
+        assert_eq!(self.read("model").await, before, "{id}={value}");
+    }
+
+    pub async fn close(self) {
+        self.browser.close().await.unwrap();
+    }
+}

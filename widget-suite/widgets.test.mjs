@@ -1,0 +1,32 @@
+// Acts on the controls of real libraries through the MCP server, and asks each library what it holds.
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { connect, OFFLINE } from "../cli/tests/mcp/support.mjs";
+import { CASES } from "./cases.mjs";
+import { serve } from "./site.mjs";
+
+const pages = process.env.PAGES?.split(",") ?? Object.keys(CASES);
+const site = await serve(pages);
+const { client, call } = await connect(process.env.AXSNAP, ["mcp", "--allow-script", OFFLINE]);
+after(() => client.close());
+
+/** The model goes to the server, since a reply would cut a long one short. */
+async function read(name) {
+  const json = `JSON.stringify(model[${JSON.stringify(name)}]() ?? null)`;
+  await call("evaluate", { script: `fetch("/model", { method: "POST", body: ${json} })` });
+  return JSON.parse(site.posted());
+}
+
+for (const page of pages) {
+  describe(page, () => {
+    before(() => call("navigate", { url: `${site.url}/${page}` }));
+    for (const { title, tool, input, model, holds, error } of CASES[page]) {
+      test(title, async () => {
+        const expected = error ? await read(model) : holds;
+        if (error) await assert.rejects(call(tool, input), error);
+        else await call(tool, input);
+        assert.deepEqual(await read(model), expected);
+      });
+    }
+  });
+}
