@@ -1,4 +1,4 @@
-//! `bench-runner live`: the waits on one large page, from a first snapshot to the result of a click.
+//! `bench-runner live`: the waits on one large page, from a first view to the result of a click.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,29 +7,36 @@ use anyhow::{Context, Result, ensure};
 
 use crate::drivers::{self, Action, Driver, Setup, Style};
 use crate::http::{Response, Server};
-use crate::report::{Table, grouped};
+use crate::machine::Machine;
+use crate::report::{self, Table, grouped};
 use crate::stats::Summary;
 use crate::{output, runtime};
 
 const COLUMNS: [&str; 4] =
-    ["Load and first snapshot", "First click, after a scroll", "Next click", "Find, unchanged"];
+    ["Load and first view", "First click, after a scroll", "Next click", "Search"];
 const BUTTON: &str = "Add a probe";
 /// Each click adds a line that no earlier reply can have held.
 const PROBE: &str = r#"<div><button onclick="const line = document.createElement('p');
 line.textContent = `Probe line ${this.parentNode.children.length}.`; this.after(line)"
 >Add a probe</button></div>"#;
 
+/// Milliseconds for each column that the tool can do.
+type Times = [Option<f64>; COLUMNS.len()];
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// An HTML file, to which a button is added
     page: PathBuf,
-    /// The drivers to compare
+    /// The drivers to compare; the others are measured against the first
     #[arg(long, value_delimiter = ',')]
     #[arg(default_value = "axsnap-mcp,playwright-mcp,chrome-devtools-mcp")]
     drivers: Vec<String>,
     /// How often each tool loads the page and clicks
-    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     reps: u32,
+    /// Also refresh the marked table of this Markdown file
+    #[arg(long, value_name = "FILE")]
+    docs: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -54,22 +61,35 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             }
         }
     }
-    let mut table = Table::new("Median milliseconds (least)", ["Tool"].iter().chain(&COLUMNS));
-    let cell = |times| match Summary::of(times) {
-        Some(times) => format!("{} ({})", grouped(times.median), grouped(times.min)),
-        None => String::new(),
-    };
-    for (driver, columns) in tools {
-        table.row([driver.tool().id().to_owned()].into_iter().chain(columns.map(cell)));
-    }
-    output::print(&table.markdown())
+    let median = |times: Vec<f64>| Summary::of(times).map(|times| times.median);
+    let medians = tools.into_iter().map(|(driver, times)| (driver.tool().id(), times.map(median)));
+    let table = table(&Vec::from_iter(medians), arguments.reps);
+    output::print(&table.terminal())?;
+    let refresh = |docs: &PathBuf| report::excerpt(docs, "live", &[table], &Machine::describe());
+    arguments.docs.as_ref().map_or(Ok(()), refresh)
 }
 
-fn measure(driver: &mut Driver, url: &str) -> Result<[Option<f64>; COLUMNS.len()]> {
+fn table(medians: &[(&str, Times)], reps: u32) -> Table {
+    let title = format!("Median milliseconds of {reps} rounds (times those of the first tool)");
+    let mut table = Table::new(&title, ["Tool"].iter().chain(&COLUMNS));
+    for (row, (tool, times)) in medians.iter().enumerate() {
+        let cells = times.iter().zip(medians[0].1).map(|(time, first)| match (*time, first) {
+            (Some(time), Some(first)) if row > 0 => {
+                format!("{} ({:.1})", grouped(time), time / first)
+            }
+            _ => time.map(grouped).unwrap_or_default(),
+        });
+        table.row_if_filled(tool, cells);
+    }
+    table
+}
+
+fn measure(driver: &mut Driver, url: &str) -> Result<Times> {
     driver.take_calls();
-    // axsnap reads the page while navigating, so the two calls are timed together for all.
-    driver.perform(&Action::Open { url })?;
-    let mut seen = driver.perform(&Action::Snapshot)?.text;
+    let mut seen = driver.perform(&Action::Open { url })?.text;
+    if driver.elements(&seen).is_empty() {
+        seen = driver.perform(&Action::Snapshot)?.text;
+    }
     let first = spent(driver);
 
     let can_find = driver.supports(&Action::Find(BUTTON));

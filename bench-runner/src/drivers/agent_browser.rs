@@ -62,10 +62,9 @@ impl Tool for AgentBrowser {
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         let call = Request::command;
-        let at = |target: &str| format!("@{target}");
         Some(vec![match *action {
             Action::Open { url } => call(&["open", url]),
-            Action::Click { target } => call(&["click", &at(target)]),
+            Action::Click { target } => aimed(&["click", target]),
             Action::Snapshot => call(&["snapshot"]),
             Action::Search { terms: [Term::Text(text)], .. } => call(&["read", "--filter", text]),
             Action::Search { terms: [Term::LinkTo(_)], most } => {
@@ -73,7 +72,7 @@ impl Tool for AgentBrowser {
             }
             Action::Search { .. } => call(&["snapshot", "-i", "--delta"]),
             Action::Form { fields, submit } => {
-                let set = |field: &Field<'_>| call(&field.command(&at(field.target)));
+                let set = |field: &Field<'_>| aimed(&field.command(field.target));
                 let mut steps =
                     fields.iter().map(set).chain(submit.then(|| call(&["press", "Enter"])));
                 let first = steps.next()?;
@@ -84,6 +83,11 @@ impl Tool for AgentBrowser {
             // Its `find` acts on an element; it does not search the page's text.
             Action::Find(_) => return None,
         }])
+    }
+
+    /// Its `find` has no action that selects.
+    fn takes_name(&self, role: &str) -> bool {
+        role != "combobox"
     }
 
     fn elements(&self, reply: &str) -> Vec<Element> {
@@ -107,11 +111,25 @@ impl Tool for AgentBrowser {
             after.split_at(after.iter().position(|word| word == LIMIT).unwrap_or(after.len()));
         let mut batch = [vec!["batch".to_owned()], steps(before)].concat();
         // Its actions do not wait for what they set off, and a look that comes too early is wasted.
-        let has_waited =
-            ["open ", "wait "].iter().any(|word| batch[batch.len() - 1].starts_with(word));
-        if matches!(&*after[0], "snapshot" | "read") && !has_waited {
+        let last = &batch[batch.len() - 1];
+        let has_waited = ["open ", "wait "].iter().any(|word| last.starts_with(word));
+        let may_change_page = last.starts_with("press ") || last.split(' ').any(|it| it == "click");
+        let next = steps(after).swap_remove(0);
+        let is_look = matches!(&*after[0], "snapshot" | "read");
+        if (is_look && !has_waited) || (next.starts_with("find ") && may_change_page) {
             batch.push(format!("wait {}", THINKING_TIME.as_millis()));
         }
         Some(Request::Command([batch, steps(after), limit.to_vec()].concat()))
+    }
+}
+
+/// The command for an action, its target and maybe a value.
+fn aimed(words: &[&str]) -> Request {
+    let (action, target, value) = (words[0], words[1], &words[2..]);
+    match elements::role_and_name(target) {
+        Some((role, name)) => Request::command(
+            &[&["find", "role", role, action], value, &["--name", &name, "--exact"]].concat(),
+        ),
+        None => Request::command(&[&[action, &format!("@{target}")], value].concat()),
     }
 }

@@ -18,6 +18,9 @@ pub const SKILL: &str = include_str!("../../../SKILL.md");
 /// More than any page has.
 pub const NO_BUDGET: &str = "100000000";
 
+/// The optional arguments that scripts give.
+const OPTIONS: [&str; 4] = ["click", "find", "regex", "submit"];
+
 pub static COMPACT: LazyLock<Syntax> = LazyLock::new(|| {
     Syntax::new(
         r#"(?:#+ (?<heading>[^\[\]"()]+) |\[(?<link>(?:[^\[\]\\]|\\.|\[[^\[\]]*\])*)\]|(?:(?<role>[a-z]+) (?:"(?<name>(?:[^"\\]|\\.)*)" )?)?)\((?<ref>(?:f\d+)?[es]\d+|\d+_\d+)\)"#,
@@ -27,6 +30,17 @@ pub static COMPACT: LazyLock<Syntax> = LazyLock::new(|| {
 pub enum Axsnap {
     Mcp,
     Shell,
+}
+
+impl Axsnap {
+    fn request(&self, name: &str, mut arguments: Vec<(&str, Value)>) -> Request {
+        arguments.retain(|(_, value)| !value.is_null());
+        let call = Request::tool(&format!("browser_{name}"), Value::from_iter(arguments));
+        match self {
+            Self::Mcp => call,
+            Self::Shell => Request::Command(words(&call)),
+        }
+    }
 }
 
 impl Tool for Axsnap {
@@ -46,6 +60,9 @@ impl Tool for Axsnap {
         if setup.lifts_budget() {
             command.args(["--max-tokens", NO_BUDGET]);
         }
+        if setup.opens_files {
+            command.args(["--allow-scheme", "file"]);
+        }
         if let Some(state) = &setup.saved_state {
             command.arg("--storage-state").arg(&state.storage_state);
         }
@@ -61,7 +78,7 @@ impl Tool for Axsnap {
     }
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
-        let (name, mut arguments) = match *action {
+        let (name, arguments) = match *action {
             Action::Open { url } => ("navigate", vec![("url", json!(url))]),
             Action::Click { target } => ("click", vec![("ref", json!(target))]),
             Action::Snapshot => ("snapshot", vec![]),
@@ -79,40 +96,40 @@ impl Tool for Axsnap {
             Action::Press(key) => ("press", vec![("key", json!(key))]),
             Action::WaitFor(text) => ("wait", vec![("text", json!(text))]),
         };
-        arguments.retain(|(_, value)| !value.is_null());
-        Some(vec![match self {
-            Self::Mcp => Request::tool(&format!("browser_{name}"), Value::from_iter(arguments)),
-            Self::Shell => command(name, &arguments),
-        }])
+        Some(vec![self.request(name, arguments)])
+    }
+
+    fn takes_name(&self, _role: &str) -> bool {
+        true
     }
 
     fn merge(&self, first: &Request, second: &Request) -> Option<Request> {
-        let option = |name: &str, next: &str| match (name, next) {
-            (_, "find") => Some("find"),
-            ("fill", "click") => Some("click"),
-            _ => None,
-        };
-        let value = |operand: &str, is_regex: bool| match is_regex {
-            true => format!("/{operand}/"),
-            false => operand.to_owned(),
-        };
-        match (first, second) {
-            (Request::Tool { name, arguments }, Request::Tool { name: next, arguments: more }) => {
-                let option =
-                    option(name.strip_prefix("browser_")?, next.strip_prefix("browser_")?)?;
-                let mut arguments = arguments.clone();
-                let operand = more.get("query").or(more.get("ref"))?.as_str()?;
-                arguments[option] = json!(value(operand, more["regex"] == true));
-                Some(Request::tool(name, arguments))
+        let (before, after) = (words(first), words(second));
+        let (option, operand) = match (&*before[0], &*after[0]) {
+            (_, "snapshot") => return None,
+            (_, "find") if after.len() > 2 => ("find", format!("/{}/", after[1])),
+            (_, "find") => ("find", after[1].clone()),
+            ("fill", "click") if before.iter().all(|word| !word.starts_with("--")) => {
+                ("click", after[1].clone())
             }
-            (Request::Command(words), Request::Command(more)) => {
-                let option = format!("--{}", option(&words[0], &more[0])?);
-                Some(Request::Command(
-                    [words, &[option, value(&more[1], more.len() > 2)][..]].concat(),
-                ))
+            _ => {
+                let steps = |words: Vec<String>| match words[0] == "run" {
+                    true => words[1..].to_vec(),
+                    false => vec![Request::Command(words).to_string()],
+                };
+                let steps = [steps(before), steps(after)].concat();
+                return Some(self.request("run", vec![("steps", json!(steps))]));
             }
-            _ => None,
-        }
+        };
+        Some(match first.clone() {
+            Request::Tool { name, mut arguments } => {
+                arguments[option] = json!(operand);
+                Request::Tool { name, arguments }
+            }
+            Request::Command(words) => {
+                Request::Command([words, vec![format!("--{option}"), operand]].concat())
+            }
+        })
     }
 
     fn shows_whole_page(&self, reply: &str) -> bool {
@@ -138,23 +155,24 @@ pub fn query(terms: &[Term<'_>]) -> String {
     terms.iter().map(words).collect::<Vec<_>>().join(", ")
 }
 
-/// The shell's words for a tool call: what the tool requires comes bare, the rest as flags.
-fn command(name: &str, arguments: &[(&str, Value)]) -> Request {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let mut words = vec![name.to_owned()];
-    for (index, (key, value)) in arguments.iter().enumerate() {
-        if index > 0 {
-            words.push(format!("--{key}"));
-        }
-        match value {
-            Value::Array(fields) => words.extend(
-                fields
-                    .iter()
-                    .map(|field| format!("{}={}", text(&field["ref"]), text(&field["value"]))),
-            ),
-            Value::String(value) => words.push(value.clone()),
-            _ => {}
+/// The shell's words for a call: what the tool requires comes bare, the rest as flags.
+fn words(request: &Request) -> Vec<String> {
+    let (name, arguments) = match request {
+        Request::Tool { name, arguments } => (name, arguments),
+        Request::Command(words) => return words.clone(),
+    };
+    let word = |value: &Value| match (value["ref"].as_str(), value["value"].as_str()) {
+        (Some(target), Some(value)) => Some(format!("{target}={value}")),
+        _ => value.as_str().map(str::to_owned),
+    };
+    let (mut words, mut flags) = (vec![name.replace("browser_", "")], Vec::new());
+    for (key, value) in arguments.as_object().into_iter().flatten() {
+        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let values = values.iter().filter_map(word);
+        match OPTIONS.contains(&&**key) {
+            true => flags.extend([format!("--{key}")].into_iter().chain(values)),
+            false => words.extend(values),
         }
     }
-    Request::Command(words)
+    [words, flags].concat()
 }

@@ -11,6 +11,20 @@ pub struct Element {
     pub name: String,
 }
 
+impl Element {
+    /// One that has not been seen. Its role and name stand in for a ref: `button "Save"`.
+    pub fn by_name(role: &str, name: &str) -> Self {
+        let reference = format!("{role} {}", serde_json::Value::from(name));
+        Self { reference, role: role.to_owned(), name: name.to_owned() }
+    }
+}
+
+/// The role and name in a target that is not a ref.
+pub fn role_and_name(target: &str) -> Option<(&str, String)> {
+    let (role, name) = target.split_once(' ')?;
+    Some((role, serde_json::from_str(name).ok()?))
+}
+
 /// How one tool writes an element.
 pub struct Syntax(Regex);
 

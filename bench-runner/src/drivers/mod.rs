@@ -19,6 +19,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use axsnap_browser::BrowserOptions;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -69,6 +70,11 @@ pub trait Tool: Sync {
     /// The elements to which a reply gives a ref.
     fn elements(&self, reply: &str) -> Vec<Element>;
 
+    /// Whether it can act on an element of that role by its name, with no look before.
+    fn takes_name(&self, _role: &str) -> bool {
+        false
+    }
+
     /// One call that does `first` and then `second`, if the tool has one.
     fn merge(&self, _first: &Request, _second: &Request) -> Option<Request> {
         None
@@ -82,6 +88,11 @@ pub trait Tool: Sync {
     /// Whether an error only says that a search had no match.
     fn found_nothing(&self, _reply: &Reply) -> bool {
         false
+    }
+
+    /// Whether it has a setting that lets it open a `file:` address.
+    fn can_open_files(&self) -> bool {
+        true
     }
 
     /// Installs a peer now, rather than when it first starts.
@@ -142,16 +153,30 @@ pub struct Setup {
     pub timeout: Duration,
     /// Whether the browser can resolve only loopback names.
     pub offline: bool,
+    /// Whether the pages include archives, which open only by their `file:` address.
+    pub opens_files: bool,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        let timeout = Duration::from_secs(60);
-        Self { style: Style::Whole, as_shipped: false, saved_state: None, timeout, offline: true }
+        Self {
+            style: Style::Whole,
+            as_shipped: false,
+            saved_state: None,
+            timeout: Duration::from_secs(60),
+            offline: true,
+            opens_files: false,
+        }
     }
 }
 
 impl Setup {
+    /// For a browser that the runner drives itself.
+    pub fn browser_options(&self) -> BrowserOptions {
+        let options = BrowserOptions::default().timeout(self.timeout);
+        if self.opens_files { options.allow_scheme("file") } else { options }
+    }
+
     fn lifts_budget(&self) -> bool {
         self.style == Style::Whole && !self.as_shipped
     }
@@ -181,7 +206,7 @@ pub struct SavedState {
     pub profile: PathBuf,
 }
 
-/// What an agent wants done. Targets are refs from earlier replies.
+/// What an agent wants done. A target is a ref from an earlier reply, or that of [`Element::by_name`].
 #[derive(Clone, Copy, Debug)]
 pub enum Action<'a> {
     Open {

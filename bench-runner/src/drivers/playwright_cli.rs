@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::json;
 
-use super::playwright_mcp::search_pattern;
+use super::playwright_mcp::{search_pattern, selector};
 use super::shell::ShellTool;
 use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace, elements};
 use crate::install::Package;
@@ -23,6 +23,9 @@ pub fn program(workspace: &Workspace, work: &Path, setup: &Setup) -> Result<(Com
         json!({"executablePath": workspace.browser(), "headless": true, "chromiumSandbox": false});
     let mut config =
         json!({"browser": {"browserName": "chromium", "isolated": true, "launchOptions": launch}});
+    if setup.opens_files {
+        config["allowUnrestrictedFileAccess"] = json!(true);
+    }
     if let Some(state) = &setup.saved_state {
         config["browser"]["contextOptions"] = json!({"storageState": state.storage_state});
     }
@@ -59,7 +62,9 @@ impl Tool for PlaywrightCli {
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         Some(vec![Request::command(&match *action {
             Action::Open { url } => vec!["goto", url],
-            Action::Click { target } => vec!["click", target],
+            Action::Click { target } => {
+                return Some(vec![Request::command(&["click", &selector(target)])]);
+            }
             Action::Snapshot => vec!["snapshot"],
             Action::Find(text) => vec!["find", text],
             // This version cannot limit the number of matches.
@@ -67,14 +72,19 @@ impl Tool for PlaywrightCli {
                 return Some(vec![Request::command(&["find", "--regex", &search_pattern(terms)])]);
             }
             Action::Form { fields, submit } => {
+                let targets: Vec<_> = fields.iter().map(|field| selector(field.target)).collect();
                 let mut commands: Vec<_> =
-                    fields.iter().map(|field| field.command(field.target)).collect();
+                    fields.iter().zip(&targets).map(|(field, it)| field.command(it)).collect();
                 commands.last_mut()?.extend(submit.then_some("--submit"));
                 return Some(commands.iter().map(|words| Request::command(words)).collect());
             }
             Action::Press(key) => vec!["press", key],
             Action::WaitFor(_) => return None,
         })])
+    }
+
+    fn takes_name(&self, _role: &str) -> bool {
+        true
     }
 
     fn elements(&self, reply: &str) -> Vec<Element> {

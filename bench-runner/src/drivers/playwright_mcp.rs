@@ -17,7 +17,7 @@ pub struct PlaywrightMcp {
     package: Package,
     /// The argument that takes a ref.
     target: &'static str,
-    /// Whether it has `browser_find`.
+    /// Whether it has `browser_find`, and takes a selector for a ref.
     searches: bool,
     /// Those that the proxy does without, since it reports each action's changes.
     lean_flags: &'static [&'static str],
@@ -47,6 +47,9 @@ impl Upstream for PlaywrightMcp {
         command.arg(workspace.browser());
         if setup.style == Style::Cheapest {
             command.args(["--codegen", "none"]);
+        }
+        if setup.opens_files {
+            command.arg("--allow-unrestricted-file-access");
         }
         if let Some(state) = &setup.saved_state {
             command.arg("--storage-state").arg(&state.storage_state);
@@ -78,14 +81,14 @@ impl Tool for PlaywrightMcp {
         let press = |pressed: &str| call("press_key", json!({"key": pressed}));
         Some(vec![match *action {
             Action::Open { url } => call("navigate", json!({"url": url})),
-            Action::Click { target } => call("click", json!({key: target})),
+            Action::Click { target } => call("click", json!({key: selector(target)})),
             Action::Snapshot => call("snapshot", json!({})),
             Action::Find(text) if self.searches => call("find", json!({"text": text})),
             Action::Search { terms, most } if self.searches => {
                 call("find", json!({"regex": search_pattern(terms), "maxResults": most}))
             }
             Action::Form { fields: [only], submit } if only.is_text() => {
-                let mut arguments = json!({key: only.target, "text": only.value});
+                let mut arguments = json!({key: selector(only.target), "text": only.value});
                 if submit {
                     arguments["submit"] = json!(true);
                 }
@@ -95,7 +98,7 @@ impl Tool for PlaywrightMcp {
                 let field = |field: &Field<'_>| {
                     let Field { target, role, value } = *field;
                     let kind = if field.is_text() { "textbox" } else { role };
-                    json!({key: target, "name": target, "type": kind, "value": value})
+                    json!({key: selector(target), "name": role, "type": kind, "value": value})
                 };
                 let fill = call(
                     "fill_form",
@@ -109,6 +112,10 @@ impl Tool for PlaywrightMcp {
         }])
     }
 
+    fn takes_name(&self, _role: &str) -> bool {
+        self.searches
+    }
+
     fn elements(&self, reply: &str) -> Vec<Element> {
         elements::ARIA.elements(reply)
     }
@@ -116,6 +123,12 @@ impl Tool for PlaywrightMcp {
     fn shows_whole_page(&self, reply: &str) -> bool {
         reply.contains("```yaml\n- ") && !reply.contains("- <changed> ")
     }
+}
+
+/// The shortest selector for a role and a whole name. A ref stays as it is.
+pub fn selector(target: &str) -> String {
+    let by_role = |(role, name)| format!("role={role}[name={}]", Value::from(name));
+    elements::role_and_name(target).map_or_else(|| target.to_owned(), by_role)
 }
 
 /// Matches the lines of Playwright's snapshot that hold the terms, and as few others as can be.

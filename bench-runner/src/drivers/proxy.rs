@@ -68,6 +68,10 @@ impl Tool for Proxied {
         }
     }
 
+    fn takes_name(&self, role: &str) -> bool {
+        self.server.takes_name(role)
+    }
+
     fn elements(&self, reply: &str) -> Vec<Element> {
         axsnap::COMPACT.elements(reply)
     }

@@ -25,6 +25,16 @@ pub struct Growth {
     large: Vec<Cost>,
 }
 
+impl Growth {
+    /// For each stage, its time on the large tree over that on the small one.
+    pub fn time_ratios(&self) -> impl Iterator<Item = f64> {
+        self.small
+            .iter()
+            .zip(&self.large)
+            .map(|(small, large)| large.milliseconds / small.milliseconds)
+    }
+}
+
 /// `items` is the size of the smaller wide and repetitive trees.
 pub fn measure(page: Option<(&str, &[u8])>, items: usize, reps: usize) -> Result<Vec<Growth>> {
     let levels = items.min(Limits::default().max_depth / FACTOR - 1);

@@ -8,7 +8,6 @@ mod stages;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
@@ -16,11 +15,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use self::stages::{Cost, Stage, Subject};
+use crate::drivers::Setup;
 use crate::four_way::Reference;
 use crate::http::Server;
 use crate::machine::Machine;
 use crate::output::{files_in, print, write_atomically};
 use crate::report::{self, Table};
+use crate::stats::Summary;
 use crate::{install, site};
 
 const STAGES: [Stage; 7] = {
@@ -104,21 +105,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let node = node.map(|version| format!(", Node {version}")).unwrap_or_default();
     let setting = format!("The least of {reps} runs on {machine}{node}.\n");
+    let brief = [brief(&captures, &growth)];
     let tables = [table(&captures), growth::table(&growth), growth::refusal_table(&refusals)];
-    let tables = tables.iter().filter(|table| !table.is_empty());
+    let tables = tables.iter().chain(&brief).filter(|table| !table.is_empty());
     print(&format!(
         "{}{setting}",
-        tables.clone().map(|table| table.terminal() + "\n").collect::<String>()
+        tables.map(|table| table.terminal() + "\n").collect::<String>()
     ))?;
-    arguments.docs.as_ref().map_or(Ok(()), |docs| {
-        let markdown: String = tables.map(Table::titled_markdown).collect();
-        report::refresh(docs, "engine", &format!("{setting}\n{markdown}"))
-    })
+    arguments.docs.as_ref().map_or(Ok(()), |docs| report::excerpt(docs, "engine", &brief, &machine))
 }
 
 fn capture_site(folder: &Path) -> Result<&Path> {
-    let (server, browser) =
-        (Server::start(site::respond)?, Reference::start(Duration::from_secs(60), true)?);
+    let (server, browser) = (Server::start(site::respond)?, Reference::start(&Setup::default())?);
     for (name, path) in site::PAGES {
         fs::write(folder.join(format!("{name}.json")), browser.raw_tree(&server.url(path))?)?;
     }
@@ -171,6 +169,34 @@ fn table(captures: &[Capture]) -> Table {
             .push(node.map(|time| format!("{:.1}", time / whole.milliseconds)).unwrap_or_default());
         cells.push(format!("{:.2}", whole.peak_bytes as f64 / capture.bytes as f64));
         table.row_if_filled(&capture.name, cells);
+    }
+    table
+}
+
+/// The typical figures, with the worst beside them.
+fn brief(captures: &[Capture], growth: &[growth::Growth]) -> Table {
+    let over_captures = |figure: fn(&Capture, &Cost) -> Option<f64>| {
+        Summary::of(captures.iter().filter_map(|capture| figure(capture, capture.costs.last()?)))
+    };
+    let rows = [
+        ("Bytes to text, milliseconds", over_captures(|_, whole| Some(whole.milliseconds))),
+        (
+            "Times faster than JSON.parse",
+            over_captures(|it, whole| Some(it.json_parse_milliseconds? / whole.milliseconds)),
+        ),
+        (
+            "Peak memory over the input's size",
+            over_captures(|it, whole| Some(whole.peak_bytes as f64 / it.bytes as f64)),
+        ),
+        (
+            "Time of a stage at ten times the size",
+            Summary::of(growth.iter().flat_map(growth::Growth::time_ratios)),
+        ),
+    ];
+    let mut table = Table::new("The engine", ["Measure", "Cases", "Median", "Least", "Most"]);
+    for (name, all) in rows.into_iter().filter_map(|(name, all)| Some((name, all?))) {
+        let figures = [all.median, all.min, all.max].map(|figure| format!("{figure:.1}"));
+        table.row_if_filled(name, [all.count.to_string()].into_iter().chain(figures));
     }
     table
 }

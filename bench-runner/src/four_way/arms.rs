@@ -1,7 +1,5 @@
 //! The things compared, and keeping each one running.
 
-use std::time::Duration;
-
 use anyhow::{Result, anyhow, bail};
 
 use super::results::{self, Kind};
@@ -19,7 +17,7 @@ pub struct Arm {
 }
 
 /// The arms named in `only`; or, if none are, all that `peers` allows but the proxies.
-pub fn choose(only: &[String], peers: bool, timeout: Duration, offline: bool) -> Result<Vec<Arm>> {
+pub fn choose(only: &[String], peers: bool, setup: &Setup) -> Result<Vec<Arm>> {
     let groups = [(ways::ALL, Kind::Way), (drivers::TOOLS, Kind::Tool), (states::ALL, Kind::State)];
     let all: Vec<_> = groups
         .iter()
@@ -33,9 +31,12 @@ pub fn choose(only: &[String], peers: bool, timeout: Duration, offline: bool) ->
         [] => !tool.wraps_peer() && (peers || !tool.is_peer()),
         _ => only.iter().any(|id| id == tool.id()),
     };
-    let arm = |(tool, kind): (&'static dyn Tool, Kind)| {
-        let setup = Setup { as_shipped: true, timeout, offline, ..Setup::default() };
-        Arm { tool, kind, setup, driver: None, refusal: None }
+    let arm = |(tool, kind): (&'static dyn Tool, Kind)| Arm {
+        tool,
+        kind,
+        setup: setup.clone(),
+        driver: None,
+        refusal: None,
     };
     Ok(all.into_iter().filter(|(tool, _)| is_wanted(*tool)).map(arm).collect())
 }

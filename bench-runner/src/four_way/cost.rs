@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 
 use super::DEFAULT_FOLDER;
-use super::results::{Results, Step, calls};
+use super::results::{Results, Step, calls, cell, find};
 use super::workflows::SCRIPTED;
 use crate::report::{Table, grouped};
 
@@ -112,9 +112,9 @@ pub fn table(results: &Results, assumptions: &Assumptions) -> Table {
     );
     for arm in results.arms.iter().map(|arm| arm.id.as_str()) {
         let cells = SCRIPTED.iter().flat_map(|(name, page)| {
-            let run = super::results::find(&results.workflows, name, arm, page);
+            let run = find(&results.workflows, name, arm, page);
             [(1.0, true), (assumptions.workflows_per_year(), false)].map(|(times, exact)| {
-                super::report::cell(run, |steps| {
+                cell(run, |steps| {
                     let dollars = assumptions.per_workflow(results, arm, steps) * times;
                     if exact { format!("{dollars:.4}") } else { grouped(dollars) }
                 })

@@ -29,18 +29,23 @@ pub struct Run {
 }
 
 impl Run {
-    /// Each arm's view of each page, and five actions there.
-    pub fn measure_pages(&mut self, reference: &Reference) -> Result<()> {
+    /// Each arm's view of each page, and if wanted five actions there.
+    pub fn measure_pages(&mut self, reference: &Reference, with_actions: bool) -> Result<()> {
         let pages = self.pages.list.clone();
         for (page, number) in pages.iter().zip(1..) {
             eprintln!("page {number} of {}: {}", pages.len(), page.name.escape_debug());
-            self.measure_page(page, reference)?;
+            self.measure_page(page, reference, with_actions)?;
             self.recorder.save()?;
         }
         Ok(())
     }
 
-    fn measure_page(&mut self, page: &Page, reference: &Reference) -> Result<()> {
+    fn measure_page(
+        &mut self,
+        page: &Page,
+        reference: &Reference,
+        with_actions: bool,
+    ) -> Result<()> {
         let copy = |error: &anyhow::Error| anyhow!("{error:#}");
         // If the reference fails, the arms still have their sizes, but no shares.
         let reading = reference.read(&page.url);
@@ -49,15 +54,20 @@ impl Run {
                 .as_ref()
                 .map_or(Kept::default(), |reading| reading.truth.kept_by(text, elements))
         };
-        for (index, arm) in reference::arms().iter().enumerate() {
+        for (index, id) in reference::ARMS.into_iter().enumerate() {
+            if self.recorder.results.arms.iter().all(|arm| arm.id != id) {
+                continue;
+            }
             let view = reading.as_ref().map_err(copy).map(|reading| match &reading.states[index] {
                 (text, Some(elements)) => (text.as_str(), kept(text, elements)),
                 (text, None) => (text.as_str(), Kept::default()),
             });
-            self.recorder.add_view(&arm.id, &page.name, view)?;
+            self.recorder.add_view(id, &page.name, view)?;
         }
-        for arm in &mut self.arms {
-            let (tool, acts) = (arm.tool, arm.kind != Kind::State);
+        for arm in
+            self.arms.iter_mut().filter(|arm| !page.is_archive() || arm.tool.can_open_files())
+        {
+            let (tool, acts) = (arm.tool, with_actions && arm.kind != Kind::State);
             let workflow =
                 if acts { Workflow::named(FIVE_ACTIONS, self.reads) } else { Workflow::look() };
             let run = arm.afresh(|driver| workflow.run(driver, &page.url));

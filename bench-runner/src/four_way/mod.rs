@@ -16,7 +16,7 @@ mod workflows;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
 use url::Url;
 
@@ -25,6 +25,7 @@ use self::pages::Pages;
 use self::recorder::Recorder;
 pub use self::reference::Reference;
 use self::results::Results;
+use crate::drivers::Setup;
 use crate::machine::Machine;
 use crate::{chromium, runtime};
 
@@ -35,7 +36,7 @@ pub struct Arguments {
     /// Add the real peers, installing their pinned versions under $AXSNAP_TOOLS
     #[arg(long)]
     peers: bool,
-    /// Add the HTML files of a folder
+    /// Add the HTML files and MHTML archives of a folder
     #[arg(long, value_name = "DIR")]
     pages: Option<PathBuf>,
     /// Add a page by its address; may be repeated
@@ -62,6 +63,9 @@ pub struct Arguments {
     /// The folder for results, reports and every response
     #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
     out: PathBuf,
+    /// Keep the tokens that the folder holds of other arms, as of the pinned peers
+    #[arg(long)]
+    keep_others: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -74,22 +78,33 @@ enum Part {
 pub fn run(arguments: &Arguments) -> Result<()> {
     chromium::executable()?;
     let pages = Pages::serve(arguments.pages.as_deref(), &arguments.url, &arguments.only)?;
-    let timeout = Duration::from_secs(arguments.timeout.into());
-    let arms = arms::choose(&arguments.arms, arguments.peers, timeout, pages.offline)?;
-    let results =
+    let setup = Setup {
+        as_shipped: true,
+        timeout: Duration::from_secs(arguments.timeout.into()),
+        offline: pages.offline,
+        opens_files: pages.has_archives(),
+        ..Setup::default()
+    };
+    let arms = arms::choose(&arguments.arms, arguments.peers, &setup)?;
+    let mut results =
         Results { machine: Machine::describe(), pages: pages.list.clone(), ..Results::default() };
+    if arguments.keep_others {
+        let renewed = arms.iter().map(|arm| arm.tool.id()).chain(reference::ARMS);
+        (results.inherit(Results::load(&arguments.out)?, &Vec::from_iter(renewed)))
+            .context("cannot keep the other arms")?;
+    }
     let recorder = Recorder::new(&arguments.out, results)?;
     runtime::catch_interrupts()?;
 
     let mut run = Run { arms, pages, recorder, reads: arguments.reads.into() };
-    let outcome = measure(&mut run, arguments, timeout);
+    let outcome = measure(&mut run, arguments, &setup);
     run.recorder.results.complete = outcome.is_ok();
     run.recorder.save()?;
     report::write(&run.recorder.results, &cost::Assumptions::default(), &arguments.out)?;
     outcome
 }
 
-fn measure(run: &mut Run, arguments: &Arguments, timeout: Duration) -> Result<()> {
+fn measure(run: &mut Run, arguments: &Arguments, setup: &Setup) -> Result<()> {
     for arm in &mut run.arms {
         let (entry, definitions) = arm.describe();
         if let Some(text) = definitions {
@@ -99,8 +114,11 @@ fn measure(run: &mut Run, arguments: &Arguments, timeout: Duration) -> Result<()
     }
     let is_wanted = |part| !arguments.skip.contains(&part);
     if is_wanted(Part::Pages) {
-        run.recorder.results.arms.extend(reference::arms());
-        run.measure_pages(&Reference::start(timeout, run.pages.offline)?)?;
+        // The DOM snapshot takes long to count, and belongs beside the raw tree.
+        let has_raw = run.arms.iter().any(|arm| arm.tool.id() == ways::RAW);
+        let is_counted = |arm: &results::Arm| has_raw || arm.id != reference::DOM_SNAPSHOT;
+        run.recorder.results.arms.extend(reference::arms().into_iter().filter(is_counted));
+        run.measure_pages(&Reference::start(setup)?, is_wanted(Part::Workflows))?;
         // They have no part in what follows.
         run.arms.retain(|arm| arm.kind != results::Kind::State);
     }

@@ -47,6 +47,10 @@ impl Pages {
         Ok(Self { list, offline: urls.iter().all(is_local), site, _folder: folder })
     }
 
+    pub fn has_archives(&self) -> bool {
+        self.list.iter().any(Page::is_archive)
+    }
+
     /// The address of a built-in page, whether or not it is on the list.
     pub fn built_in(&self, name: &str) -> Result<String> {
         let page = site::PAGES.iter().find(|(known, _)| *known == name);
@@ -73,11 +77,11 @@ fn add(list: &mut Vec<Page>, wanted: &str, url: String) {
     list.push(Page { name, url, built_in: false });
 }
 
-/// Lists the folder's HTML files, and serves them with the styles, scripts and images beside them.
+/// Lists the folder's pages, and serves its HTML with the styles, scripts and images beside them.
 fn serve_folder(folder: &Path, list: &mut Vec<Page>) -> Result<Server> {
     let root =
         folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
-    let files = crate::output::files_in(&root, &[".html", ".htm"])?;
+    let files = crate::output::files_in(&root, &[".html", ".htm", Page::ARCHIVE])?;
     let types: HashMap<&str, &str> = HashMap::from([
         ("html", "text/html"),
         ("htm", "text/html"),
@@ -103,6 +107,9 @@ fn serve_folder(folder: &Path, list: &mut Vec<Page>) -> Result<Server> {
         };
         let mut url = Url::parse(&server.url("/"))?;
         url.set_path(&text(file.file_name()).replace('%', "%25"));
+        if text(file.file_name()).ends_with(Page::ARCHIVE) {
+            url = Url::from_file_path(&file).ok().context("the folder has no file address")?;
+        }
         add(list, &text(file.file_stem()), url.into());
     }
     Ok(server)

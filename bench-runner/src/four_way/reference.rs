@@ -4,18 +4,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axsnap::RenderOptions;
-use axsnap_browser::{Browser, BrowserOptions, Tab};
+use axsnap_browser::{Browser, Tab};
 use serde_json::{Value, json};
 
 use super::fidelity::Truth;
 use super::results::{Arm, Kind};
 use super::ways::raw;
-use crate::drivers::{COMPACT, Element, Workspace};
+use crate::drivers::{COMPACT, Element, Setup, Workspace};
 use crate::runtime;
 
 pub const WHOLE: &str = "axsnap-whole";
 pub const WITH_URLS: &str = "axsnap-urls";
 pub const DOM_SNAPSHOT: &str = "dom-snapshot";
+pub const ARMS: [&str; 3] = [WHOLE, WITH_URLS, DOM_SNAPSHOT];
 
 const TEXT_AND_LINKS: &str = r#"[
     (document.body?.innerText ?? "").toWellFormed(),
@@ -31,7 +32,7 @@ pub fn arms() -> [Arm; 3] {
         version: version.into(),
         fixed_cost: None,
     };
-    [WHOLE, WITH_URLS, DOM_SNAPSHOT].map(arm)
+    ARMS.map(arm)
 }
 
 pub struct Reading {
@@ -48,11 +49,11 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn start(timeout: Duration, offline: bool) -> Result<Self> {
-        let workspace = Workspace::new(offline)?;
-        let options = BrowserOptions::default().executable(workspace.browser()).timeout(timeout);
+    pub fn start(setup: &Setup) -> Result<Self> {
+        let workspace = Workspace::new(setup.offline)?;
+        let options = setup.browser_options().executable(workspace.browser());
         let browser = runtime::block_on(Browser::start(options))?;
-        Ok(Self { browser, timeout, _workspace: workspace })
+        Ok(Self { browser, timeout: setup.timeout, _workspace: workspace })
     }
 
     /// Each page gets a new tab, so that one that hangs does not spoil the next.

@@ -56,6 +56,15 @@ pub struct Page {
     pub built_in: bool,
 }
 
+impl Page {
+    /// The ending of an archive that holds a page with its styles. Chromium opens one only as a file.
+    pub const ARCHIVE: &str = ".mhtml";
+
+    pub fn is_archive(&self) -> bool {
+        self.url.starts_with("file:")
+    }
+}
+
 /// One thing measured with one arm on one page.
 #[derive(Serialize, Deserialize)]
 pub struct Measured<T> {
@@ -149,6 +158,19 @@ pub fn find<'a, T>(
     all.iter().find(|it| it.name == name && it.arm == arm && it.page == page)
 }
 
+/// A figure; a word if the measurement failed; nothing if it was not taken.
+pub fn cell<T>(measured: Option<&Measured<T>>, show: impl FnOnce(&T) -> String) -> String {
+    match measured.map(|measured| &measured.outcome) {
+        None => String::new(),
+        Some(Outcome::Value(value)) => show(value),
+        Some(Outcome::Failure(cause)) if cause.starts_with("cannot start") => {
+            "did not start".into()
+        }
+        Some(Outcome::Failure(cause)) if cause.contains("timed out") => "timed out".into(),
+        Some(Outcome::Failure(_)) => "failed".into(),
+    }
+}
+
 #[derive(Serialize)]
 struct Stored<'a> {
     format: &'static str,
@@ -171,6 +193,23 @@ impl Results {
 
     pub fn fixed_cost(&self, arm: &str) -> Option<Size> {
         self.arms.iter().find(|it| it.id == arm)?.fixed_cost
+    }
+
+    /// Takes over what an earlier run on the same pages measured with arms other than `renewed`.
+    pub fn inherit(&mut self, mut earlier: Self, renewed: &[&str]) -> Result<()> {
+        let names = |it: &Self| Vec::from_iter(it.pages.iter().map(|page| page.name.clone()));
+        ensure!(earlier.complete, "the earlier run was interrupted");
+        ensure!(names(self) == names(&earlier), "the earlier run had other pages");
+        ensure!(
+            self.machine.browser == earlier.machine.browser,
+            "the earlier run had another browser"
+        );
+        earlier.arms.retain(|it| !renewed.contains(&&*it.id));
+        earlier.views.retain(|it| !renewed.contains(&&*it.arm));
+        earlier.workflows.retain(|it| !renewed.contains(&&*it.arm));
+        // Times compare only within a run, so none are kept.
+        (self.arms, self.views, self.workflows) = (earlier.arms, earlier.views, earlier.workflows);
+        Ok(())
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {

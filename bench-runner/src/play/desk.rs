@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 use std::{env, iter};
 
 use anyhow::{Context, Result, ensure};
@@ -23,6 +23,8 @@ use crate::runtime;
 const PREFIX: &str = "play-";
 const PAPERS: &str = "state/play.json";
 const TURNS: &str = "state/turns.jsonl";
+/// Made when the first turn ends, since a play may wait long for its player.
+const CLOCK: &str = "state/clock";
 const INSTRUCTIONS: &str = "state/instructions";
 const LONGEST_TURN: Duration = Duration::from_secs(240);
 /// Agents' shells cut long output, commonly at 30,000 characters. What is cut is not read.
@@ -54,7 +56,6 @@ pub struct Plan {
 struct Papers {
     record: Record,
     out: PathBuf,
-    started: SystemTime,
 }
 
 pub struct Desk {
@@ -86,7 +87,7 @@ impl Desk {
         let mut record = Record::begin(&name[PREFIX.len()..], &plan.job, seed, tool, version);
         record.player.clone_from(&plan.player);
         record.text = app.host(&plan.job, seed, &state, &work)?;
-        let papers = Papers { record, out: plan.out.canonicalize()?, started: SystemTime::now() };
+        let papers = Papers { record, out: plan.out.canonicalize()? };
         papers.record.save(&papers.out, &[])?;
         let folder = scratch.keep();
         write_atomically(&folder.join(PAPERS), serde_json::to_vec(&papers)?)?;
@@ -202,6 +203,7 @@ impl Desk {
     }
 
     pub fn add(&self, turn: &Turn) -> Result<()> {
+        File::options().create(true).append(true).open(self.folder.join(CLOCK))?;
         let mut turns = File::options().append(true).open(self.folder.join(TURNS))?;
         Ok(turns.write_all(format!("{}\n", serde_json::to_string(turn)?).as_bytes())?)
     }
@@ -213,7 +215,8 @@ impl Desk {
 
     /// `answer` is an error if the player broke off.
     pub fn finish(self, answer: Result<String>, model: Option<Spending>) -> Result<Record> {
-        let seconds = self.papers.started.elapsed().unwrap_or_default().as_secs_f64();
+        let clock = fs::metadata(self.folder.join(CLOCK)).and_then(|file| file.modified());
+        let later = clock.ok().and_then(|start| start.elapsed().ok()).unwrap_or_default();
         let judged = apps::judge(&self.folder.join("state"), answer.as_deref().unwrap_or_default());
         self.shell(self.tool().closing_line())?;
 
@@ -228,7 +231,8 @@ impl Desk {
         record.answer = answer.unwrap_or_default();
         record.cost = Cost::of(&instructions, &format!("{}\n\n{RULES}", record.text), &turns);
         record.tool_seconds = turns.iter().map(|turn| turn.milliseconds / 1e3).sum();
-        (record.seconds, record.model) = (seconds, model);
+        let first = turns.first().map_or(0.0, |turn| turn.milliseconds / 1e3);
+        (record.seconds, record.model) = (first + later.as_secs_f64(), model);
         record.save(&out, &turns)?;
         // A browser that is still closing may write to its profile, but the play must be over.
         fs::remove_file(self.folder.join(PAPERS))?;

@@ -69,6 +69,9 @@ pub enum Command {
     Report {
         #[arg(default_value = DEFAULT_FOLDER)]
         results: PathBuf,
+        /// Also refresh the marked tables of this Markdown file
+        #[arg(long, value_name = "FILE")]
+        docs: Option<PathBuf>,
     },
     /// Show that each job's check fails on an untouched app and on a near miss, and passes when done
     Verify {
@@ -109,7 +112,7 @@ pub fn run(command: Command) -> Result<()> {
             let model = Model::from_options(&model)?.context("name a --model")?;
             announce(&player::play(&plan, &model)?)
         }
-        Command::Report { results } => report::write(&results),
+        Command::Report { results, docs } => report::write(&results, docs.as_deref()),
         Command::Verify { apps, seed } => {
             let chosen = App::ALL.into_iter().filter(|app| apps.is_empty() || apps.contains(app));
             chosen.into_iter().try_for_each(|app| print(&format!("{}\n", app.verify(seed)?)))

@@ -86,7 +86,7 @@ pub struct Record {
     pub fault: Option<String>,
     pub answer: String,
     pub cost: Cost,
-    /// From the start to the finish, and the part of that in the turns' commands.
+    /// From the first turn to the finish, and the part of that in the turns' commands.
     pub seconds: f64,
     pub tool_seconds: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]

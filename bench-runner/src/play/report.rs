@@ -33,14 +33,19 @@ struct Plays {
     jobs: BTreeSet<String>,
 }
 
-pub fn write(folder: &Path) -> Result<()> {
+pub fn write(folder: &Path, docs: Option<&Path>) -> Result<()> {
     let files = files_in(folder, &[".json"])?;
     let all = files.iter().map(|file| Record::load(file)).collect::<Result<Vec<_>>>()?;
     let tools = all.iter().map(|play| play.tool).collect();
     let plays = Plays { jobs: all.iter().map(|play| play.job.clone()).collect(), tools, all };
-    let mut tables = vec![plays.totals(), plays.shares(), plays.by_job(), plays.failures()];
+    let mut tables =
+        vec![plays.totals(&MEASURES), plays.shares(), plays.by_job(), plays.failures()];
     tables.retain(|table| !table.is_empty());
-    report::publish(folder, "Jobs in real apps", &plays.notes(), &tables)
+    report::publish(folder, "Jobs in real apps", &plays.notes(), &tables)?;
+    let Some(docs) = docs else { return Ok(()) };
+    // Times depend on the player's harness and on the machine's load, so only the report has them.
+    let brief = [plays.totals(&MEASURES[..5]), plays.shares()];
+    report::excerpt(docs, "plays", &brief, &plays.all[0].machine)
 }
 
 impl Plays {
@@ -82,19 +87,19 @@ impl Plays {
         jobs.iter().filter_map(|job| self.median(tool, job, measure)).fold(0.0, |sum, it| sum + it)
     }
 
-    fn totals(&self) -> Table {
+    fn totals(&self, measures: &[(&str, Measure)]) -> Table {
         let jobs = self.passed_by(&Vec::from_iter(self.tools.iter().copied()));
         let title =
             format!("Plays passed, and sums over the {} jobs that every tool passed", jobs.len());
         let columns = ["Tool", "Passed", "Instructions"].into_iter();
-        let mut table = Table::new(&title, columns.chain(MEASURES.map(|(name, _)| name)));
+        let mut table = Table::new(&title, columns.chain(measures.iter().map(|(name, _)| *name)));
         for &tool in &self.tools {
             let plays = || self.all.iter().filter(|play| play.tool == tool);
             let passed = plays().filter(|play| play.fault.is_none()).count();
             let instructions = plays().map(|play| play.cost.instructions).max().unwrap_or(0);
             let passed = format!("{passed}/{}", plays().count());
             let start = [tool.name().to_owned(), passed, grouped(instructions as f64)];
-            let sums = MEASURES.map(|(_, measure)| grouped(self.sum(tool, &jobs, measure)));
+            let sums = measures.iter().map(|&(_, measure)| grouped(self.sum(tool, &jobs, measure)));
             table.row(start.into_iter().chain(sums));
         }
         table

@@ -104,7 +104,8 @@ impl Choice {
             }
             Tool::AxsnapMcp => {
                 let mut command = self.axsnap(workspace)?;
-                command.args(["mcp", "--allow-upload"]).arg(work);
+                command.args(["mcp", "--allow-upload"]).arg(work).arg("--allow-download").arg(work);
+                command.arg("--allow-script");
                 command
             }
             Tool::PlaywrightCli => with_skill(playwright_cli::program(workspace, work, &setup)?)?,

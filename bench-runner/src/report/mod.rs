@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 
 pub use self::table::{Table, grouped};
 use crate::html::escape;
+use crate::machine::Machine;
 use crate::output::{print, write_atomically};
 
 /// A self-contained HTML page.
@@ -32,13 +33,20 @@ pub fn publish(folder: &Path, title: &str, notes: &[String], tables: &[Table]) -
     write_atomically(&folder.join("report.md"), markdown(notes, tables))
 }
 
-pub fn markdown(notes: &[String], tables: &[Table]) -> String {
+fn markdown(notes: &[String], tables: &[Table]) -> String {
     let tables: String = tables.iter().map(Table::titled_markdown).collect();
     format!("{}\n\n{tables}", notes.join("\n\n"))
 }
 
+/// Puts the few tables that the documentation shows of a run under their marker.
+pub fn excerpt(path: &Path, marker: &str, tables: &[Table], machine: &Machine) -> Result<()> {
+    let tables = tables.iter().filter(|table| !table.is_empty());
+    let tables: String = tables.map(Table::titled_markdown).collect();
+    refresh(path, marker, &format!("{tables}Measured on {machine}."))
+}
+
 /// Replaces what stands between `<!-- marker -->` and `<!-- /marker -->` in a Markdown file.
-pub fn refresh(path: &Path, marker: &str, markdown: &str) -> Result<()> {
+fn refresh(path: &Path, marker: &str, markdown: &str) -> Result<()> {
     let name = path.display();
     let document = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
     let (opening, closing) = (format!("<!-- {marker} -->"), format!("<!-- /{marker} -->"));

@@ -86,8 +86,12 @@ impl<'a> Agent<'a> {
         self.plan(&Action::Form { fields: &fields, submit: then == Then::Submit });
     }
 
-    /// Finds controls by role and exact name.
+    /// Finds controls by role and exact name. A tool that takes names need not look.
     pub fn look_for<const N: usize>(&mut self, wanted: [(&str, &str); N]) -> Result<[Element; N]> {
+        let tool = self.driver.tool();
+        if self.style == Style::Cheapest && wanted.iter().all(|(role, _)| tool.takes_name(role)) {
+            return Ok(wanted.map(|(role, name)| Element::by_name(role, name)));
+        }
         let terms = wanted.map(|(role, name)| Term::Control { role, name });
         let answer = |sight: &Sight<'_>| {
             let found: Option<Vec<Element>> =

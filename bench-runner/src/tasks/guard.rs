@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
+use serde_json::Value;
 use url::Url;
 
 use crate::drivers::Request;
@@ -12,13 +13,13 @@ use crate::drivers::Request;
 const UI_ACTIONS: &str = "back batch check click dblclick dialog dialog-accept dialog-dismiss diff \
     drag fill fill_form find focus forward get go-back go-forward goto handle_dialog hover \
     list_pages mousewheel navigate navigate_back navigate_page new_page open press press_key read \
-    reload screenshot scroll scrollintoview select select_option select_page snapshot \
+    reload resize run screenshot scroll scrollintoview select select_option select_page snapshot \
     snapshot_detail tabs take_screenshot take_snapshot type type_text uncheck wait wait_for";
 
 /// Flags that choose a view or refine an action. Others run scripts, write files or change browser.
-const UI_FLAGS: &str = "-c -d -i -s -u --bail --click --compact --cursor --delta --depth \
+const UI_FLAGS: &str = "-c -d -i -s -u --at --bail --click --compact --cursor --delta --depth \
     --direction --exact --filter --find --full --full-page --gone --interactive --json --load \
-    --max-output --max-results --mode --name --outline --raw --ref --regex --role --seconds \
+    --max-output --max-results --mode --modifiers --name --outline --raw --ref --regex --role --seconds \
     --selector --submit --text --urls --view";
 
 /// Arguments of MCP tools that run scripts or write files.
@@ -44,10 +45,22 @@ pub fn check(request: &Request, site: &Url) -> Result<()> {
                 if let ("url" | "open", Some(address)) = (&**key, value.as_str()) {
                     check_address(address, site)?;
                 }
+                if key == "steps" {
+                    let steps = value.as_array().context("`steps` must be a list")?;
+                    let line = |step: &Value| check_line(step.as_str().unwrap_or_default(), site);
+                    steps.iter().try_for_each(line)?;
+                }
             }
             Ok(())
         }
     }
+}
+
+/// A step may hold several lines.
+fn check_line(step: &str, site: &Url) -> Result<()> {
+    step.lines().try_for_each(|line| {
+        check_command(&shlex::split(line).context("a quote is not closed")?, site)
+    })
 }
 
 fn check_command(words: &[String], site: &Url) -> Result<()> {
@@ -60,9 +73,7 @@ fn check_command(words: &[String], site: &Url) -> Result<()> {
     check_action(command)?;
     let operands = operands(rest);
     match (&**command, &operands[..]) {
-        ("batch", _) => operands.iter().try_for_each(|line| {
-            check_command(&shlex::split(line).context("a quote is not closed")?, site)
-        }),
+        ("batch" | "run", _) => operands.iter().try_for_each(|line| check_line(line, site)),
         ("screenshot", [target]) if REF.is_match(target) => Ok(()),
         // With an address, `read` fetches it outside the browser; `screenshot` would write a file.
         ("read" | "screenshot", [operand, ..]) => bail!("`{command}` takes no {operand:?} here"),
@@ -123,6 +134,7 @@ mod tests {
             "read --filter code",
             "screenshot e5",
             "batch 'click @e1' 'snapshot -i'",
+            "run 'click Save' 'press End' --find key",
         ] {
             assert!(allows(line), "{line}");
         }
@@ -136,6 +148,7 @@ mod tests {
             "screenshot out.png",
             "snapshot --filename=out.txt",
             "batch 'click @e1' 'eval 1+1'",
+            "run 'click Save' 'navigate http://127.0.0.1:8001/'",
         ] {
             assert!(!allows(line), "{line}");
         }
@@ -168,6 +181,8 @@ mod tests {
         assert!(allows("browser_click", json!({ "ref": "e1" })));
         assert!(allows("navigate_page", json!({ "url": "http://127.0.0.1:8000/" })));
         assert!(!allows("browser_evaluate", json!({ "function": "() => 1" })));
+        assert!(allows("browser_run", json!({ "steps": ["click Save"] })));
+        assert!(!allows("browser_run", json!({ "steps": ["click Save", "log"] })));
         assert!(!allows("browser_network_requests", json!({})));
         assert!(!allows("navigate_page", json!({ "type": "reload", "initScript": "1" })));
         assert!(!allows("browser_tabs", json!({ "open": "data:text/html,x" })));

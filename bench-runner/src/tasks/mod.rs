@@ -182,7 +182,7 @@ pub fn redraw(file: &Path, folder: &Path, docs: Option<&Path>) -> Result<()> {
     report::write(&results, folder)?;
     let Some(docs) = docs else { return Ok(()) };
     ensure!(results.complete, "the run was interrupted, so the documentation is left as it is");
-    crate::report::refresh(docs, "tasks", &report::markdown(&results))
+    crate::report::excerpt(docs, "tasks", &[report::brief(&results)], &results.machine)
 }
 
 /// Prints the suites, their tasks and the drivers.

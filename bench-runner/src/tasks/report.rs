@@ -70,8 +70,27 @@ pub fn write(results: &Results, folder: &Path) -> Result<()> {
     report::publish(folder, "Whole tasks", &notes(results), &tables(results))
 }
 
-pub fn markdown(results: &Results) -> String {
-    report::markdown(&notes(results), &tables(results))
+/// What the documentation shows: each driver in the cheapest style.
+pub fn brief(results: &Results) -> Table {
+    let tasks = text_tasks(results);
+    let title = format!("Sums over {} tasks, and the median task", tasks.len());
+    let columns =
+        ["Driver", "Passed", "Calls", "Tokens sent", "Tokens read", "Median task", "Instructions"];
+    let mut table = Table::new(&title, columns);
+    for arm in arms(results).iter().filter(|arm| arm.style == Style::Cheapest) {
+        let sums = [CALLS, REQUESTS, RESPONSES].map(|measure| arm.total(&tasks, measure));
+        let median = arm.over(&tasks, RESPONSES).map(|all| all.median);
+        let figures = sums.into_iter().chain([median, Some(arm.runs[0].fixed_cost_tokens as f64)]);
+        let cells = figures.map(|figure| or_none(figure.map(grouped)));
+        table.row_if_filled(arm.driver, [arm.passes(Needs::Text)].into_iter().chain(cells));
+    }
+    table
+}
+
+fn text_tasks(results: &Results) -> Vec<&'static str> {
+    let was_run = |name: &&str| results.runs.iter().any(|run| run.task == *name);
+    let for_text = TASKS.iter().filter(|task| task.needs == Needs::Text);
+    for_text.map(|task| task.name).filter(was_run).collect()
 }
 
 fn notes(results: &Results) -> Vec<String> {
@@ -103,10 +122,7 @@ fn notes(results: &Results) -> Vec<String> {
 }
 
 fn tables(results: &Results) -> Vec<Table> {
-    let arms = arms(results);
-    let was_run = |name: &&str| results.runs.iter().any(|run| run.task == *name);
-    let for_text = TASKS.iter().filter(|task| task.needs == Needs::Text);
-    let text_tasks: Vec<&str> = for_text.map(|task| task.name).filter(was_run).collect();
+    let (arms, text_tasks) = (arms(results), text_tasks(results));
     let mut tables =
         vec![totals(&arms, &text_tasks), shares(&arms, &text_tasks), spread(&arms, &text_tasks)];
     tables.extend([Style::Cheapest, Style::Whole].map(|style| by_task(&arms, style)));

@@ -26,8 +26,9 @@ fn measures_each_capture_and_its_growth() {
         let parse_memory = |size: &str| shape[size][0]["peak_bytes"].as_u64().unwrap();
         assert!(parse_memory("large") > 2 * parse_memory("small"), "{shape}");
         let name = shape["shape"].as_str().unwrap();
-        assert!(printed.contains(name) && read(folder, "docs.md").contains(name));
+        assert!(printed.contains(name));
     }
+    assert!(read(folder, "docs.md").contains("at ten times the size | 36 |"));
 }
 
 #[test]

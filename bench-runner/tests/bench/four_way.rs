@@ -66,7 +66,7 @@ fn a_small_run_executes_every_arm_and_writes_every_report() {
     fs::write(folder.join("docs.md"), include_str!("../../../docs/benchmarks.md")).unwrap();
     succeed(&mut runner(folder, "report results.json --out again --docs docs.md"));
     assert_eq!(reports.map(|file| read(&folder.join("again"), file)), first);
-    assert!(read(folder, "docs.md").contains("geometric mean of 1*"));
+    assert!(read(folder, "docs.md").contains("| 1 plain pages |"));
 
     // With only responses priced, at a dollar each, the cost is their count.
     let cost = succeed(&mut runner(folder, "cost . --price 1e6 --output-price 0 --no-history"));
@@ -113,6 +113,36 @@ fn a_peer_that_cannot_start_is_never_a_number_and_page_names_stay_text() {
 }
 
 #[test]
+fn an_archive_opens_with_its_styles_and_a_later_run_keeps_the_other_arms() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let archive = [
+        "MIME-Version: 1.0",
+        "Content-Type: multipart/related; type=\"text/html\"; boundary=part\n",
+        "--part\nContent-Type: text/html\nContent-Location: http://shop.example/\n",
+        "<link rel=stylesheet href=shop.css><h1>Kettles</h1><p>Sold out</p>",
+        "--part\nContent-Type: text/css\nContent-Location: http://shop.example/shop.css\n",
+        "p { display: none }\n--part--\n",
+    ];
+    fs::write(folder.join("shop.mhtml"), archive.join("\n").replace('\n', "\r\n")).unwrap();
+    let run = |words: &str| {
+        runner(folder, &format!("four-way --pages . --skip workflows,latency --out . {words}"))
+    };
+    succeed(&mut run("--only shop --arms file"));
+    succeed(&mut run("--only shop --arms axsnap-mcp --keep-others"));
+
+    let results = results(folder);
+    assert_eq!(results["views"].as_array().unwrap().len(), 4);
+    for arm in ["file", "axsnap-mcp", "axsnap-whole"] {
+        let file = value(&results["views"], "view", arm, "shop")["file"].as_str().unwrap();
+        let text = read(folder, file);
+        assert!(text.contains("Kettles") && !text.contains("Sold out"), "{text}");
+    }
+    assert!(read(folder, "report.md").contains("| 1 styled sites |"));
+    assert!(fail(&mut run("--only form --arms file --keep-others")).contains("had other pages"));
+}
+
+#[test]
 fn an_interrupted_run_keeps_what_it_measured() {
     let folder = tempfile::tempdir().unwrap();
     let mut command = runner(folder.path(), "four-way --arms file --out .");
@@ -139,7 +169,7 @@ fn bad_input_is_named() {
     for (words, complaint) in [
         ("four-way --only nowhere", "there is no page \"nowhere\": choose from minimal"),
         ("four-way --arms nobody", "there is no arm \"nobody\": choose from file"),
-        ("four-way --pages .", "holds no .html or .htm files"),
+        ("four-way --pages .", "holds no .html or .htm or .mhtml files"),
         ("four-way --url about:blank", "not an http or https address"),
         ("report new.json", "has version 9"),
         ("report other.json", "is not from `bench-runner four-way`"),

@@ -1,4 +1,4 @@
-//! The agent loop, against a scripted server that speaks both APIs.
+//! The agent loop, against a scripted server that speaks each API.
 
 use std::time::Duration;
 
@@ -107,6 +107,10 @@ fn openai_signs_in_through_the_shell_command_despite_its_own_mistakes() {
     assert_eq!(last.path, "/v1/chat/completions");
     assert_eq!(last.headers["authorization"], format!("Bearer {KEY}"));
     assert_eq!(last.body["tools"][0]["function"]["name"], "run");
+    // Thinking uses a cap up, and a model that does not reason refuses the setting.
+    for field in ["max_tokens", "max_completion_tokens", "reasoning_effort"] {
+        assert_eq!(last.body.get(field), None);
+    }
     let messages = &last.body["messages"];
     assert!(messages[0]["content"].as_str().unwrap().contains("axsnap browser"));
     for (index, complaint) in ["not JSON", "no file missing.yml"].into_iter().enumerate() {
@@ -125,13 +129,39 @@ fn openai_gets_screenshots_after_the_tool_messages() {
         ]),
         _ => Move::Say("ANSWER: unreadable".into()),
     });
-    let runs = runs_of(&model, "--api openai --suite pixel-code --drivers axsnap-mcp");
+    let runs = runs_of(
+        &model,
+        "--api openai --suite pixel-code --drivers axsnap-mcp --reasoning-effort none",
+    );
     assert_eq!((&runs[0]["released"], &runs[0]["passed"]), (&json!(true), &json!(false)));
-    let messages = model.received().pop().unwrap().body["messages"].take();
+    let last = model.received().pop().unwrap().body;
+    assert_eq!(last["reasoning_effort"], "none");
+    let messages = &last["messages"];
     let roles: Vec<_> = messages.as_array().unwrap().iter().map(|it| &it["role"]).collect();
     assert_eq!(roles, ["system", "user", "assistant", "tool", "tool", "user"]);
     let image = messages[5]["content"][0]["image_url"]["url"].as_str().unwrap();
     assert!(image.starts_with("data:image/png;base64,iVBOR"));
+}
+
+#[test]
+fn a_reasoning_model_gets_its_thoughts_back_through_the_responses_api() {
+    let model = ScriptedModel::start(|number, message| match number {
+        0 => call("browser_navigate", json!({ "url": address(message), "find": "serial number" })),
+        _ => answer(message),
+    });
+    let words = "--api openai-responses --suite article-fact --drivers axsnap-mcp \
+                 --reasoning-effort high --max-output-tokens 50000";
+    let runs = runs_of(&model, words);
+    assert_eq!(runs[0]["passed"], true, "{runs:?}");
+    assert_eq!(runs[0]["model"]["usage"], json!({ "fresh": 200, "cached": 2000, "output": 20 }));
+
+    let last = model.received().pop().unwrap();
+    assert_eq!(last.path, "/v1/responses");
+    assert_eq!(last.body["reasoning"], json!({ "effort": "high" }));
+    assert_eq!(last.body["max_output_tokens"], 50_000);
+    let input = &last.body["input"];
+    assert_eq!(input[1]["encrypted_content"], "sealed");
+    assert_eq!((&input[3]["call_id"], &input[4]["call_id"]), (&json!("c0-0"), &json!("c0-0")));
 }
 
 #[test]

@@ -49,7 +49,8 @@ impl ScriptedModel {
         thread::spawn(move || {
             for (number, mut request) in requests.incoming_requests().enumerate() {
                 let body: Value = serde_json::from_reader(request.as_reader()).unwrap();
-                let last = body["messages"].as_array().unwrap().last().unwrap().to_string();
+                let messages = body.get("messages").unwrap_or(&body["input"]);
+                let last = messages.as_array().unwrap().last().unwrap().to_string();
                 let path = request.url().to_owned();
                 let response = respond(&path, number, script(number, &last));
                 let pair =
@@ -110,6 +111,19 @@ fn respond(path: &str, number: usize, next: Move) -> Response<std::io::Cursor<Ve
             "cache_read_input_tokens": 1000, "output_tokens": 10,
         });
         json!({ "role": "assistant", "content": content, "stop_reason": reasons[0], "usage": usage })
+    } else if path.ends_with("/responses") {
+        let mut output = vec![
+            json!({ "type": "reasoning", "encrypted_content": "sealed" }),
+            json!({ "type": "message", "content": [{ "type": "output_text", "text": text }] }),
+        ];
+        output.extend(calls.map(|(id, (name, arguments))| {
+            json!({ "type": "function_call", "call_id": id, "name": name, "arguments": arguments })
+        }));
+        let usage = json!({
+            "input_tokens": 1100, "input_tokens_details": { "cached_tokens": 1000 },
+            "output_tokens": 10,
+        });
+        json!({ "output": output, "usage": usage })
     } else {
         let calls = Value::from_iter(calls.map(|(id, (name, arguments))| {
             json!({ "id": id, "type": "function", "function": { "name": name, "arguments": arguments } })

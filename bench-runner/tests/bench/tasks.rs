@@ -20,6 +20,10 @@ fn solves_every_text_task(driver: &str) {
             read(folder.path(), &format!("transcripts/{task}-{driver}-cheapest-1.txt"));
         assert_eq!(run["passed"], !OUT_OF_REACH.contains(&task), "{run}\n{transcript}");
         assert_eq!(run["calls"], transcript.lines().filter(|it| it.starts_with(">>> ")).count());
+        // Controls are named, so only a step that must first read the page adds a call.
+        if ["login", "todo", "decoy-modal", "job"].contains(&task) {
+            assert_eq!(run["calls"], 1, "{transcript}");
+        }
         if task == "fresh-login" {
             assert_eq!(run["error"], "the password alone did not open the account");
         }
@@ -62,7 +66,7 @@ fn resuming_adds_the_missing_runs_and_the_report_can_be_redrawn() {
 
     std::fs::write(folder.path().join("page.md"), "<!-- tasks --><!-- /tasks -->").unwrap();
     succeed(&mut runner(folder.path(), "report results.json --docs page.md"));
-    let row = format!("| {} / 1 |", tokens(&both[1]));
+    let row = format!("| {0} | {0} |", tokens(&both[1]));
     assert!(read(folder.path(), "page.md").contains(&row));
 }
 

@@ -40,7 +40,7 @@ fn median_and_p95(summary: Summary) -> String {
     format!("{} ({})", time(summary.median), time(summary.p95))
 }
 
-pub fn section(results: &Results) -> Section {
+pub fn table(results: &Results) -> Table {
     let arms = arm_ids(results);
     let header = |(name, title): (&str, &str)| {
         let samples =
@@ -57,7 +57,11 @@ pub fn section(results: &Results) -> Section {
         };
         table.row_if_filled(arm, MEASURES.map(|(name, _)| cell(series(results, name, arm), show)));
     }
+    table
+}
 
+pub fn section(results: &Results) -> Section {
+    let arms = arm_ids(results);
     let mut interfaces = Table::new(
         "What a command adds to the MCP call, median milliseconds",
         ["Tool", "Click", "Warm snapshot"],
@@ -106,7 +110,7 @@ pub fn section(results: &Results) -> Section {
         title: "Latency",
         method: METHOD.to_owned(),
         charts: MEASURES.map(chart).into(),
-        tables: vec![table, interfaces, first_look],
+        tables: vec![table(results), interfaces, first_look],
     }
 }
 

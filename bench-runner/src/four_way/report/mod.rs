@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use super::DEFAULT_FOLDER;
 use super::cost::{self, Assumptions};
-use super::results::{Measured, Outcome, Results};
+use super::results::{Measured, Results, cell};
 use super::workflows::FORM_FILL;
 use crate::html::escape;
 use crate::output::{print, write_atomically};
@@ -40,7 +40,7 @@ pub struct Arguments {
 
 #[derive(Default)]
 struct Section {
-    /// Its anchor in the HTML, and its marker in the documentation.
+    /// Its anchor in the HTML.
     id: &'static str,
     title: &'static str,
     method: String,
@@ -51,9 +51,6 @@ struct Section {
 
 impl Section {
     fn markdown(&self) -> String {
-        if self.tables.is_empty() {
-            return "Not measured in this run.".to_owned();
-        }
         format!(
             "{}\n\n{}",
             self.method,
@@ -101,9 +98,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         results.complete,
         "the run was interrupted, so the documentation is left as it is"
     );
-    // A section that this run left out must not stay under the description of its machine.
-    for section in sections(&results, &arguments.assumptions) {
-        report::refresh(docs, section.id, &section.markdown())?;
+    for (marker, table) in
+        [("pages", sizes::brief(&results)), ("latency", latency::table(&results))]
+    {
+        if !table.is_empty() {
+            report::excerpt(docs, marker, &[table], &results.machine)?;
+        }
     }
     sizes::headline(&results)
         .map_or(Ok(()), |chart| write_atomically(&docs.with_file_name(HEADLINE_CHART), chart))
@@ -214,19 +214,6 @@ fn failures(results: &Results) -> Table {
         table.row([arm, &places.len().to_string(), &places[0], &format!("{cause:.160}")]);
     }
     table
-}
-
-/// A figure; a word if the measurement failed; nothing if it was not taken.
-pub(super) fn cell<T>(measured: Option<&Measured<T>>, show: impl FnOnce(&T) -> String) -> String {
-    match measured.map(|measured| &measured.outcome) {
-        None => String::new(),
-        Some(Outcome::Value(value)) => show(value),
-        Some(Outcome::Failure(cause)) if cause.starts_with("cannot start") => {
-            "did not start".into()
-        }
-        Some(Outcome::Failure(cause)) if cause.contains("timed out") => "timed out".into(),
-        Some(Outcome::Failure(_)) => "failed".into(),
-    }
 }
 
 /// A table with a row for each page and a column for each of the arms that has something to show.

@@ -9,7 +9,11 @@ use crate::report::{Table, grouped};
 use crate::stats::Summary;
 
 const METHOD: &str = "The published figures come from other pages, and are quoted as they circulate. \
-    A range here is over the pages of this run.";
+    A range here is over the pages of this run. Chromium sends a few hundred bytes for every node, so \
+    the raw tree's ratio is low on long paragraphs and high on tables. Playwright CLI's replies add \
+    headings and the code that it ran. The saving tends to 1 − k/n as pages grow. The pinned MCP \
+    server and CLI bundle different builds of Playwright. Our table is not the published one, and \
+    tool definitions are counted as compact JSON with sorted keys.";
 
 const MCP: &str = "playwright-mcp";
 const CLI: &str = "playwright-cli";

@@ -2,7 +2,7 @@
 
 use super::{Section, arm_ids, bar, by_page, cell, colour, signed_percent};
 use crate::four_way::reference::{DOM_SNAPSHOT, WHOLE, WITH_URLS};
-use crate::four_way::results::{Kept, Kind, Results, View, find};
+use crate::four_way::results::{Kept, Kind, Page, Results, View, find};
 use crate::four_way::ways::{INLINE, RAW};
 use crate::report::chart::{self, Bar, Heading, Series};
 use crate::report::{Table, grouped};
@@ -35,6 +35,7 @@ pub fn section(results: &Results) -> Section {
         charts: vec![headline(results), spread(results)],
         tables: vec![
             summary(results),
+            brief(results),
             per_page("The ways", &ways),
             per_page("axsnap", &ours),
             per_page("Peers", &peers),
@@ -62,11 +63,15 @@ struct Typical {
 }
 
 fn common_pages(results: &Results) -> Vec<&str> {
-    let read_some =
-        |arm: &&str| results.pages.iter().any(|page| results.view(arm, &page.name).is_some());
+    common_among(results, |_| true)
+}
+
+/// Of the chosen pages, those that were read by every arm that read any of them.
+fn common_among(results: &Results, is_chosen: fn(&Page) -> bool) -> Vec<&str> {
+    let pages = || results.pages.iter().filter(|page| is_chosen(page)).map(|page| &*page.name);
+    let read_some = |arm: &&str| pages().any(|page| results.view(arm, page).is_some());
     let arms: Vec<&str> = arm_ids(results).into_iter().filter(read_some).collect();
-    let pages = results.pages.iter().map(|page| page.name.as_str());
-    pages
+    pages()
         .filter(|page| !arms.is_empty() && arms.iter().all(|arm| results.view(arm, page).is_some()))
         .collect()
 }
@@ -77,8 +82,12 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 fn typical(results: &Results, arm: &str) -> Option<Typical> {
+    typical_of(&common_pages(results), results, arm)
+}
+
+fn typical_of(pages: &[&str], results: &Results, arm: &str) -> Option<Typical> {
     let views: Vec<&View> =
-        common_pages(results).iter().map(|page| results.view(arm, page)).collect::<Option<_>>()?;
+        pages.iter().map(|page| results.view(arm, page)).collect::<Option<_>>()?;
     let size = |of: fn(Size) -> usize| {
         Some(mean(views.iter().map(|view| (of(view.size).max(1) as f64).ln()))?.exp().round()
             as usize)
@@ -124,6 +133,34 @@ fn summary(results: &Results) -> Table {
             [size.o200k, size.cl100k, size.bytes, size.bytes4()].map(|count| grouped(count as f64));
         let cells = sizes.into_iter().chain([signed_percent(bytes4_error)]);
         table.row_if_filled(arm, cells.chain(kept_cells(kept)));
+    }
+    table
+}
+
+/// What the documentation shows: each tool, on archived sites and on the other pages apart.
+pub fn brief(results: &Results) -> Table {
+    let mut groups = vec![
+        ("plain pages", common_among(results, |page| !page.is_archive())),
+        ("styled sites", common_among(results, Page::is_archive)),
+    ];
+    groups.retain(|(_, pages)| !pages.is_empty());
+    let columns = groups.iter().flat_map(|(kind, pages)| {
+        [format!("{} {kind}", pages.len()), "Text".to_owned(), "Controls".to_owned()]
+    });
+    let columns = ["Tool".to_owned()].into_iter().chain(columns).chain(["Link targets".to_owned()]);
+    let mut table = Table::new("Tokens of the typical page, and the shares kept", columns);
+    for arm in [vec![WHOLE, WITH_URLS, "axsnap-mcp"], peers(results)].concat() {
+        let Some(overall) = typical(results, arm) else { continue };
+        let each = groups.iter().map(|(_, pages)| typical_of(pages, results, arm));
+        let cells = each.flat_map(|typical| {
+            let Some(Typical { size, kept, .. }) = typical else {
+                return ["–"; 3].map(String::from);
+            };
+            let [text, controls, _] = kept_cells(kept);
+            [grouped(size.o200k as f64), text, controls]
+        });
+        let [.., link_targets] = kept_cells(overall.kept);
+        table.row_if_filled(arm, cells.chain([link_targets]));
     }
     table
 }

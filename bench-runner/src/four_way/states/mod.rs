@@ -44,6 +44,10 @@ impl Tool for Framework {
         })
     }
 
+    fn can_open_files(&self) -> bool {
+        !matches!(self, Self::BrowserUse)
+    }
+
     fn install(&self) -> Result<()> {
         match self {
             Self::BrowserUse => BROWSER_USE.install_with_pip().map(drop),

@@ -47,7 +47,7 @@ impl Tool for Way {
     }
 
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
-        Ok(Box::new(Session::start(*self, workspace, setup.timeout)?))
+        Ok(Box::new(Session::start(*self, workspace, setup)?))
     }
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {

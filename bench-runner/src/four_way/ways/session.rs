@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use axsnap::{Element, FindOptions, Format, Observer, ObserverOptions, RenderOptions};
-use axsnap_browser::{Browser, BrowserOptions, Tab};
+use axsnap_browser::{Browser, Tab};
 use serde_json::{Value, json};
 
 use super::Way;
 use super::host::Host;
 use super::relay::Relay;
-use crate::drivers::{Connection, Definitions, Reply, Request, Workspace};
+use crate::drivers::{Connection, Definitions, Reply, Request, Setup, Workspace};
 use crate::runtime;
 
 pub struct Session {
@@ -28,7 +28,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(way: Way, workspace: &Workspace, timeout: Duration) -> Result<Self> {
+    pub fn start(way: Way, workspace: &Workspace, setup: &Setup) -> Result<Self> {
+        let timeout = setup.timeout;
         let folder = workspace.path().to_owned();
         fs::create_dir(folder.join("snapshots"))?;
         runtime::within(timeout, async {
@@ -36,8 +37,7 @@ impl Session {
             let relay =
                 if way == Way::Relay { Some(Relay::start(&host.address).await?) } else { None };
             let address = relay.as_ref().map_or(&host.address, |relay| &relay.address);
-            let options =
-                BrowserOptions::default().cdp(address).viewport(1280, 720).timeout(timeout);
+            let options = setup.browser_options().cdp(address).viewport(1280, 720);
             let browser = Browser::start(options).await?;
             let tab = browser.open_tab().await?;
             let observer = Observer::new(ObserverOptions::default());
