@@ -14,7 +14,8 @@ import type { Element, Observer } from "./types.js";
 export type Send = (method: any, params: any, sessionId: string | undefined) => unknown;
 
 export type Want = "node" | "point" | { handle: string };
-export type Job = { job: "read" | "watch" | "settle" | "detach" } | { job: "reach"; target: string; want: Want };
+export type Job =
+  { job: "read" | "watch" | "settle" | "detach" } | { job: "reach"; target: string; want: Want };
 
 export interface Reached {
   element: Element;

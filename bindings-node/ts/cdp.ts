@@ -2,7 +2,12 @@
 
 import type { Send } from "./carrier.js";
 import { AxsnapError } from "./error.js";
-import { type Tab as AnyTab, attachTab, type AttachOptions as CommonOptions, type Listen } from "./tab.js";
+import {
+  type Tab as AnyTab,
+  attachTab,
+  type AttachOptions as CommonOptions,
+  type Listen,
+} from "./tab.js";
 import type { Element } from "./types.js";
 
 export type { Listen, Send };

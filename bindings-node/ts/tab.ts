@@ -109,7 +109,12 @@ class LiveTab<H> implements Tab<H> {
   readonly #settles: boolean;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(observer: Observer, carrier: Carrier, driver: Driver<H>, options: { timeout: number; settle: boolean }) {
+  constructor(
+    observer: Observer,
+    carrier: Carrier,
+    driver: Driver<H>,
+    options: { timeout: number; settle: boolean },
+  ) {
     this.observer = observer;
     this.#carrier = carrier;
     this.#driver = driver;

@@ -37,7 +37,9 @@ export async function serve(folder = ROOT, headers = {}) {
     if (request.url.endsWith("?slow")) await setTimeout(1200);
     const body = await readFile(join(folder, path)).catch(() => null);
     const type = TYPES[extname(path)] ?? "application/octet-stream";
-    response.writeHead(body ? 200 : 404, { "content-type": type, ...headers }).end(body ?? "Not found");
+    response
+      .writeHead(body ? 200 : 404, { "content-type": type, ...headers })
+      .end(body ?? "Not found");
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return { origin: `http://127.0.0.1:${server.address().port}`, requested };

@@ -27,7 +27,7 @@ const PAGE = `<!doctype html><title>Desk "one"</title>
     }
   </script>`;
 const EXPECTED = [
-  "name,Ann \"O'Hara\" $x `y`;pin,plum-42;size,L;gift,on",
+  'name,Ann "O\'Hara" $x `y`;pin,plum-42;size,L;gift,on',
   "deleted INV-2",
   "-a",
   "twice 900",

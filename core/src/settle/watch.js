@@ -77,7 +77,8 @@ globalThis.axsnapSettle ??= (() => {
     clearTimeout(timer);
     timer = undefined;
     for (const region of regions) {
-      const text = region.textContent.length < 10 * LONGEST_MESSAGE && isSeen(region) ? shown(region) : "";
+      const text =
+        region.textContent.length < 10 * LONGEST_MESSAGE && isSeen(region) ? shown(region) : "";
       if (text && text.length <= LONGEST_MESSAGE && text !== told.get(region)) messages.push(text);
       told.set(region, text);
     }

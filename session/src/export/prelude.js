@@ -34,7 +34,10 @@ export async function typeIn(element) {
 export async function submitForm(field) {
   const takesEnter = (it) => !it.form || it.matches("input:read-write");
   if (await field.evaluate(takesEnter)) await field.press("Enter");
-  else await field.evaluate((it) => it.form.requestSubmit(it.form.querySelector(":default:is(button, [type=submit])")));
+  else
+    await field.evaluate((it) =>
+      it.form.requestSubmit(it.form.querySelector(":default:is(button, [type=submit])")),
+    );
 }
 
 /** Scrolls the page or a pane by most of a screen, or to its end. */
@@ -43,7 +46,9 @@ export async function turnWheel(page, way, pane) {
   await (pane ? pane.hover() : page.mouse.move(width / 2, height / 2));
   const far = { top: 1e6, bottom: 1e6 }[way] ?? height * 0.9;
   const distance = ["up", "top", "left"].includes(way) ? -far : far;
-  await (["left", "right"].includes(way) ? page.mouse.wheel(distance, 0) : page.mouse.wheel(0, distance));
+  await (["left", "right"].includes(way)
+    ? page.mouse.wheel(distance, 0)
+    : page.mouse.wheel(0, distance));
 }
 
 /** Runs an expression, or a function that gets the element. */
@@ -61,13 +66,20 @@ export async function setField(field, value) {
   if (type === "file") return field.setInputFiles(value.split("|"));
   if (type.startsWith("select")) return field.selectOption(value.split("|"));
   const role = await field.getAttribute("role");
-  const takesText = await field.evaluate((element) => element.matches(":read-write, [type=range], [type=color]"));
+  const takesText = await field.evaluate((element) =>
+    element.matches(":read-write, [type=range], [type=color]"),
+  );
   if (takesText && role !== "combobox") return field.fill(value);
   for (const label of value.split("|")) {
     await field.click();
     if (takesText) await field.fill(label);
     const text = field.page().getByText(called(label)).filter({ visible: true });
-    await field.page().getByRole("option", { name: called(label) }).or(text).last().click();
+    await field
+      .page()
+      .getByRole("option", { name: called(label) })
+      .or(text)
+      .last()
+      .click();
   }
 }
 
@@ -75,7 +87,10 @@ export async function setField(field, value) {
 export function closest(page, text, elements) {
   const holds = { has: elements, hasText: text };
   const inner = page.locator("*").filter(holds);
-  return page.locator("*").filter({ ...holds, hasNot: inner }).locator(elements);
+  return page
+    .locator("*")
+    .filter({ ...holds, hasNot: inner })
+    .locator(elements);
 }
 
 /** A control that has no name, but a tooltip, an icon or text beside it. */
