@@ -9,9 +9,12 @@ const encoder = new TextEncoder();
 /** One byte more than any limit allows: enough to be refused, and little enough for WebAssembly. */
 const MOST_BYTES = 2 ** 30 + 1;
 
+/** Playwright's aria text of a blank page is "". No bytes at all are more likely a lost file. */
+const BLANK_PAGE = "- document";
+
 /** Given the engine's `facts`, this leaves out of a parsed reply what the engine would skip. */
 export function inputBytes(input: unknown, facts?: () => Facts): Uint8Array {
-  if (typeof input === "string") return encoder.encode(input);
+  if (typeof input === "string") return encoder.encode(input || BLANK_PAGE);
   if (ArrayBuffer.isView(input)) {
     return new Uint8Array(input.buffer, input.byteOffset, Math.min(input.byteLength, MOST_BYTES));
   }

@@ -41,7 +41,9 @@ impl Snapshot {
         if let Ok(bytes) = input.cast::<PyBytes>() {
             parse(bytes.as_bytes())
         } else if let Ok(string) = input.cast::<PyString>() {
-            parse(text(string)?.as_bytes())
+            // Playwright's aria text of a blank page is "". No bytes are more likely a lost file.
+            let text = text(string)?;
+            parse(if text.is_empty() { b"- document" } else { text.as_bytes() })
         } else if input.is_instance_of::<PyDict>() || input.is_instance_of::<PyList>() {
             parse(&json::write(input, most)?)
         } else if let Ok(path) = input.extract::<PathBuf>() {

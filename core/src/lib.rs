@@ -37,6 +37,7 @@ pub mod internals;
 mod limits;
 mod locate;
 mod masking;
+mod memory;
 mod observer;
 mod options;
 mod page;

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::memory::{self, NODES_PER_CHECK};
 
 /// The largest input that [`Snapshot::parse_with`](crate::Snapshot::parse_with) accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -33,11 +34,13 @@ impl Limits {
                 "the input is over 1 GiB, the most that can be read; capture a smaller page";
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
-        check(bytes, self.max_bytes, "bytes")
+        check(bytes, self.max_bytes, "bytes")?;
+        memory::ensure_bytes(bytes.saturating_mul(2))
     }
 
     pub(crate) fn check_nodes(&self, nodes: usize) -> Result<()> {
-        check(nodes, self.max_nodes, "nodes")
+        check(nodes, self.max_nodes, "nodes")?;
+        if nodes.is_multiple_of(NODES_PER_CHECK) { memory::ensure(nodes, 0) } else { Ok(()) }
     }
 
     pub(crate) fn check_depth(&self, depth: usize) -> Result<()> {

@@ -111,6 +111,7 @@ impl RefStyle {
         match self {
             Self::Own => 'e',
             Self::Upstream => 's',
+            Self::Bids => '_',
         }
     }
 
@@ -195,7 +196,7 @@ pub(crate) fn if_ref(
     written: &str,
     looked_up: Result<Target>,
 ) -> Result<Option<Target>> {
-    let is_meant = |bare: &str| style == RefStyle::Upstream || bare.starts_with(style.letter());
+    let is_meant = |bare: &str| style != RefStyle::Own || bare.starts_with(style.letter());
     if looked_up.is_ok() || bare_ref(written).is_some_and(is_meant) {
         looked_up.map(Some)
     } else {

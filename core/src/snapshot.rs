@@ -93,7 +93,11 @@ impl Snapshot {
             match input::read(input, limits) {
                 Err(error)
                     if error.kind() == ErrorKind::InvalidInput && saved::has_header(input) => {}
-                raw => return raw.map(Self::from_tree),
+                raw => {
+                    let raw = raw?;
+                    crate::memory::ensure(raw.nodes.len(), raw.text.len())?;
+                    return Ok(Self::from_tree(raw));
+                }
             }
         }
         saved::read(input, limits).map(Self::from_page)
@@ -236,7 +240,7 @@ impl Snapshot {
             name,
             url: present(tree.url(id)),
             backend_node_id: Some(node.backend_id)
-                .filter(|&id| id != 0 && tree.ref_style == RefStyle::Own),
+                .filter(|&id| id != 0 && tree.ref_style != RefStyle::Upstream),
             frame_id: document.and_then(|document| present(&document.frame_id)),
             bounds: node.extra.as_ref().and_then(|extra| extra.bounds),
             words: None,

@@ -3,8 +3,8 @@
 mod generate;
 
 use axsnap::{
-    DiffOptions, Encoding, ErrorKind, FindOptions, Format, Observer, ObserverOptions,
-    OutlineOptions, RenderOptions, Result, Snapshot, View, ViewKind,
+    DiffOptions, Encoding, ErrorKind, FindOptions, Format, LocateOptions, Observer,
+    ObserverOptions, OutlineOptions, Purpose, RenderOptions, Result, Snapshot, View, ViewKind,
 };
 
 const FORMATS: [Format; 4] = [Format::Compact, Format::Aria, Format::Json, Format::Xml];
@@ -82,6 +82,41 @@ pub fn views(data: &[u8]) {
     within(observer.observe(page), budget);
 }
 
+/// Any target is refused, or names an element of the page. No error forges a ref.
+pub fn targets(data: &[u8]) {
+    let [purpose, length, rest @ ..] = data else { return };
+    let (target, tree) = rest.split_at(usize::from(length % 64).min(rest.len()));
+    let purposes = [Purpose::Any, Purpose::Click, Purpose::Fill, Purpose::Read];
+    let options = LocateOptions::default().purpose(purposes[usize::from(purpose % 4)]);
+    let page = generate::page(tree);
+    for target in [String::from_utf8_lossy(target).into_owned(), generate::text(target)] {
+        match page.locate(&target, &options) {
+            Ok(found) => assert!(page.resolve(&found.reference).is_ok(), "{found:?}"),
+            Err(error) if target.contains(generate::FORGED_REF) => drop(error),
+            Err(error) => assert!(!error.to_string().contains(generate::FORGED_REF), "{error}"),
+        }
+    }
+}
+
+/// Any steps parse, or are refused with a message.
+pub fn steps(data: &[u8]) {
+    if let Err(error) = axsnap_session::check_steps(&String::from_utf8_lossy(data)) {
+        assert!(!error.to_string().is_empty());
+    }
+}
+
+/// Any file of secrets is refused or read, and a secret after it is then hidden in any text.
+pub fn secrets(data: &[u8]) {
+    const VALUE: &str = "Zq7vXw9k";
+    let file = [data, b"\n\nLAST=", VALUE.as_bytes()].concat();
+    let Ok(secrets) = axsnap_session::Secrets::parse(&file) else { return };
+    let text = String::from_utf8_lossy(data);
+    let hidden = secrets.hide(&format!("{text} {VALUE} {text}"));
+    // A file in UTF-16, or a line that is continued, gives the last entry another meaning.
+    let is_plain = text.is_ascii() && !text.contains(['\\', '"', '\'']) && !text.contains("LAST");
+    assert!(!is_plain || text.contains(VALUE) || !hidden.contains(VALUE), "{hidden}");
+}
+
 fn look_at(page: &Snapshot, format: Format, budget: usize, query: &str) {
     let render = RenderOptions::default().format(format).encoding(ENCODING);
     let whole = within(page.render(&render.clone().urls(true)), usize::MAX).expect("no budget");
@@ -134,6 +169,9 @@ mod tests {
                 "peers" => super::peers,
                 "cursors" => super::cursors,
                 "views" => super::views,
+                "targets" => super::targets,
+                "steps" => super::steps,
+                "secrets" => super::secrets,
                 other => panic!("no target is called {other}"),
             };
             for input in target.path().read_dir().unwrap() {

@@ -9,11 +9,15 @@ import inspect
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, overload
 
 T = TypeVar("T")
 
 
+@overload
+async def result(returned: Awaitable[T]) -> T: ...
+@overload
+async def result(returned: T) -> T: ...
 async def result(returned: Awaitable[T] | T) -> T:
     """Get the result of a call of either kind."""
     return await returned if inspect.isawaitable(returned) else returned

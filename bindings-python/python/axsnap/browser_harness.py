@@ -45,8 +45,7 @@ def tab(**options: Unpack[AttachOptions]) -> Tab:
     if target not in _tabs:
         if _tabs:
             first, _ = next(iter(_tabs.values()))
-            for name in ("format", "urls", "max_tokens", "encoding"):
-                options.pop(name, None)
+            options.update({"format": None, "urls": None, "max_tokens": None, "encoding": None})
             options["observer"] = first.observer.sibling()
         # The harness replaces its own session whenever it switches tabs.
         attached = _helpers().cdp("Target.attachToTarget", targetId=target, flatten=True)

@@ -5,8 +5,8 @@ use std::time::Duration;
 use axsnap::Element;
 use serde_json::json;
 
-use super::fill::Nature;
 use super::likeness::holds;
+use super::nature::Nature;
 use super::target::{Facts, Kind, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;

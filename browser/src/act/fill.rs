@@ -8,35 +8,11 @@ use serde_json::json;
 
 use super::aim::Purpose;
 use super::confirm::Expected;
+use super::nature::Nature;
 use super::target::{Facts, Target};
 use crate::error::Result;
 use crate::tab::Tab;
 use crate::text::{quote, quote_list};
-
-/// Which routine gives a field its value.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Nature {
-    Text,
-    Editor,
-    /// A date or time with a spin button for each part.
-    Segments,
-    /// A native date, time or colour input, which ignores inserted text.
-    Set,
-    Toggle,
-    Select,
-    Slider,
-    /// Options that are always shown.
-    List,
-    /// A control that opens a list.
-    Menu,
-    Cell,
-    File,
-    /// It may open a list or a file chooser, or take a drop.
-    Other,
-    /// It may only take a drop: a click on it does something else.
-    None,
-}
 
 #[derive(Deserialize)]
 struct Choice {
@@ -72,10 +48,6 @@ impl Target<'_> {
         self.enabled().await?;
         let point = self.aim(Purpose::Pointing).await?;
         self.tab().click_at(point).await
-    }
-
-    pub(super) async fn nature(&self, value: &str) -> Result<Nature> {
-        self.node.call("nature", &[json!(value)]).await
     }
 
     pub(super) async fn put(&self, value: &str) -> Result<Expected> {

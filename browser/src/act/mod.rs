@@ -14,6 +14,7 @@ mod keys;
 mod likeness;
 mod list;
 mod mouse;
+mod nature;
 mod screenshot;
 mod selector;
 mod slider;

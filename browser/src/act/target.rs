@@ -77,7 +77,12 @@ impl<'a> Target<'a> {
             Ok(_) if tab.wait_for(|tab| Some(tab.navigated.contains(frame))).await? => {
                 Err(stale(&name))
             }
-            Ok(node) => Ok(Self { node, name, words: element.words.clone() }),
+            Ok(mut node) => {
+                if let Some(words) = &element.words {
+                    node = node.find("holder", &[json!(words)]).await?.unwrap_or(node);
+                }
+                Ok(Self { node, name, words: element.words.clone() })
+            }
             Err(error) if error.kind() == ErrorKind::Protocol => Err(stale(&name)),
             Err(error) => Err(error),
         }

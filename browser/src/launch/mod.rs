@@ -67,7 +67,9 @@ impl Process {
     pub(crate) fn failure(&self, cause: &Error) -> Error {
         let log = fs::read(self.scratch.path().join(LOG)).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);
-        let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+        // Without a desktop, Chromium complains of D-Bus at any moment, and runs all the same.
+        let is_telling = |line: &&str| !line.trim().is_empty() && !line.contains("dbus/");
+        let lines: Vec<&str> = log.lines().filter(is_telling).collect();
         let mut message = format!("cannot start {}: {cause}", self.executable.display());
         for line in &lines[lines.len().saturating_sub(3)..] {
             message.extend(["\n", line]);

@@ -137,10 +137,8 @@ fn write_run(source: &mut Tree, run: Range<NodeId>, is_all: bool, owner: u32, ou
 fn write_inline(source: &mut Tree, id: NodeId, is_code: bool, out: &mut Builder) {
     let mut node = take(source, id);
     if node.role == Role::Text && node.has(Flags::PREFORMATTED) && !is_code {
-        // The dot keeps a leading space from being dropped.
-        let mut collapsed = String::from(".");
-        text::push_collapsed(&mut collapsed, out.tree.str(node.name));
-        node.name = out.tree.store(&collapsed[1..]);
+        let line = as_one_line(out.tree.str(node.name));
+        node.name = out.tree.store(&line);
     }
     node.flags -= Flags::PREFORMATTED;
     out.open(node);
@@ -152,6 +150,20 @@ fn write_inline(source: &mut Tree, id: NodeId, is_code: bool, out: &mut Builder)
         child = source.end(child);
     }
     out.close();
+}
+
+/// Runs of spaces between the words of one line stay, since a person sees them.
+fn as_one_line(text: &str) -> String {
+    let words = text.trim_ascii();
+    // The dot keeps a leading space from being dropped.
+    let mut line = String::from(".");
+    if words.is_empty() || words.contains(['\n', '\t']) {
+        text::push_collapsed(&mut line, text);
+    } else {
+        let edge = |trimmed: &str| if trimmed.len() < text.len() { " " } else { "" };
+        line.extend([edge(text.trim_ascii_start()), words, edge(text.trim_ascii_end())]);
+    }
+    line.split_off(1)
 }
 
 /// A heading is one line, whatever blocks and breaks its markup holds.

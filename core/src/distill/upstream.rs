@@ -11,7 +11,7 @@ pub(super) struct Refs(HashMap<u32, String, RandomState>);
 
 impl Refs {
     pub fn of(tree: &Tree) -> Self {
-        let nodes = if tree.ref_style == RefStyle::Upstream { &tree.nodes[..] } else { &[] };
+        let nodes = if tree.ref_style == RefStyle::Own { &[] } else { &tree.nodes[..] };
         let with_refs = nodes.iter().filter(|node| !node.role.is_control() && node.backend_id != 0);
         Self(with_refs.map(|node| (node.backend_id, node.upstream_ref().to_owned())).collect())
     }

@@ -26,6 +26,11 @@ fn opens_a_ref(out: &str, refs: RefStyle) -> bool {
     if rest.ends_with("(e") {
         return true;
     }
+    if refs == RefStyle::Bids {
+        return rest
+            .trim_end_matches(|it: char| it.is_ascii_alphabetic() || it == '_')
+            .ends_with('(');
+    }
     let number_before = |separator: char| rest.strip_suffix(separator).and_then(before_digits);
     refs == RefStyle::Upstream
         && (rest.ends_with("(s")

@@ -26,7 +26,7 @@ pub(super) fn step(old: &Tree, new: &Tree) -> Step {
     let is_another_document = if has_load_id(old) && has_load_id(new) {
         old.document_hash(0) != new.document_hash(0)
     } else {
-        (old.ref_style == RefStyle::Own && old.identity(0) != new.identity(0))
+        (old.ref_style != RefStyle::Upstream && old.identity(0) != new.identity(0))
             || without_fragment(old.url(0)) != without_fragment(new.url(0))
     };
     if is_another_document || old.ref_style != new.ref_style {

@@ -245,7 +245,11 @@ impl Observer {
         if options.purpose != Purpose::Read {
             let (Target::Node(id) | Target::Part(id)) = found.target;
             if found.is_by_ref {
-                ledger.check(page, id)?;
+                // A refusal shows the element as it is now, which may change back before a view.
+                let unsure = self.state.picture.iter_mut().map(|picture| &mut picture.unsure);
+                ledger.check(page, id).inspect_err(|_| {
+                    unsure.for_each(|unsure| unsure.extend(page.tree.number(id)));
+                })?;
             }
             self.begin_action();
             let targets = self.state.action.iter_mut().map(|action| &mut action.targets);

@@ -73,11 +73,22 @@ impl Picture {
         if Arc::ptr_eq(&self.page, latest) {
             return;
         }
+        if let Some(uncovered) = self.uncovered(latest) {
+            (self.page, self.covered) = (Arc::new(uncovered), None);
+        }
         let (old, new) = (&self.page.folded().tree, &latest.folded().tree);
         let contents = seen::contents(new, new.subtree(0));
         let is_whole: Vec<bool> = contents.into_iter().map(|hash| seen.has(hash)).collect();
+        // The next diff may tell that a row has gone, whose record was just shown under another
+        // ref. So the new rows beside it are told again.
+        let thinned = lists_with_lost_rows(self.page.folded(), latest);
         for id in (0..new.nodes.len()).filter(|&id| is_whole[id]) {
-            self.unsure.remove(&new.nodes[id].ref_number);
+            let (number, list) = (new.nodes[id].ref_number, new.parent(id));
+            if is_whole[list] || !thinned.contains(&new.nodes[list].ref_number) {
+                self.unsure.remove(&number);
+            } else if self.page.node_of(number).is_none() {
+                self.unsure.extend(new.number(id));
+            }
         }
         let mut merge = Merge {
             old,
@@ -108,6 +119,13 @@ impl Picture {
 fn start(latest: &Tree) -> Builder {
     let documents = latest.documents.clone();
     Builder::new(Tree { documents, ref_style: latest.ref_style, ..Tree::default() })
+}
+
+fn lists_with_lost_rows(known: &Page, latest: &Page) -> RefSet {
+    let tree = &known.tree;
+    let is_lost = |&id: &NodeId| tree.number(id).is_some_and(|it| latest.node_of(it).is_none());
+    let rows = (1..tree.nodes.len()).filter(|&id| tree.role(id).is_item()).filter(is_lost);
+    rows.filter_map(|id| tree.number(tree.parent(id))).collect()
 }
 
 /// Whether most printed refs of one page are in another.
@@ -160,6 +178,13 @@ impl Merge<'_> {
                 self.unsure.insert(self.old.nodes[old].ref_number);
                 (old, Fate::Lingers)
             }
+            // To see another record in a row's place is not to know that the old one has gone.
+            Edit::Rewrite { old, new } if self.is_other_record(old, new) => {
+                let parent = self.new.parent(new);
+                let index = self.new.children(parent).take_while(|&it| it != new).count();
+                self.arrivals.entry(self.old.parent(old)).or_default().push((index, Some(new)));
+                (old, Fate::Lingers)
+            }
             Edit::Rewrite { old, new } | Edit::Relabel { old, new } if self.is_whole[new] => {
                 (old, Fate::Replaced(new))
             }
@@ -173,6 +198,20 @@ impl Merge<'_> {
             }
         };
         self.fates.insert(old, fate);
+    }
+
+    fn is_shown(&self, id: NodeId) -> bool {
+        let is_printed = |it: NodeId| self.printed.contains(&self.new.nodes[it].ref_number);
+        self.new.subtree(id).any(|it| self.is_whole[it] || is_printed(it))
+    }
+
+    fn is_other_record(&self, old: NodeId, new: NodeId) -> bool {
+        let is_kept = |number| self.new.subtree(new).any(|id| self.new.number(id) == Some(number));
+        self.is_shown(new)
+            && !self.is_whole[self.new.parent(new)]
+            && self.new.role(new).is_item()
+            && self.new.number(new).is_some()
+            && !self.old.subtree(old).filter_map(|id| self.old.number(id)).any(is_kept)
     }
 
     fn write(&mut self, id: NodeId) {
@@ -200,9 +239,7 @@ impl Merge<'_> {
     /// As much of a new block as the view has shown. The next diff adds the rest.
     fn write_added(&mut self, id: NodeId) {
         let new = self.new;
-        let is_shown =
-            |it: NodeId| self.is_whole[it] || self.printed.contains(&new.nodes[it].ref_number);
-        if !new.subtree(id).any(is_shown) {
+        if !self.is_shown(id) {
             return;
         }
         if self.is_whole[id] || new.is_unit(id) {

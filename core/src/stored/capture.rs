@@ -71,6 +71,7 @@ pub(crate) fn read(json: &str, limits: &Limits) -> Result<Tree> {
     }
     let size: Size = serde_json::from_str(json).map_err(damaged)?;
     limits.check_nodes(size.tree.len().max(size.documents.len()))?;
+    crate::memory::ensure(size.tree.len(), 0)?;
     let file: File<'_> = serde_json::from_str(json).map_err(damaged)?;
     let mut tree = build(file.tree, limits)?;
     tree.input_nodes = file.input_nodes.max(tree.nodes.len());

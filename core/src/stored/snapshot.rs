@@ -6,6 +6,7 @@ use super::entry::{Entry, entry, node};
 use crate::distill::{self, MAX_DEPTH};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
+use crate::memory;
 use crate::page::Page;
 use crate::tree::{Builder, Class, Document, RefStyle, Role};
 
@@ -25,6 +26,8 @@ struct File<'a> {
     next_ref: u32,
     input_nodes: usize,
     upstream_refs: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    bids: bool,
     /// Frame id and load id.
     documents: Vec<(String, String)>,
     /// In document order.
@@ -47,7 +50,8 @@ pub(crate) fn write(page: &Page) -> Vec<u8> {
         axsnap_snapshot: VERSION,
         next_ref: page.next_ref,
         input_nodes: tree.input_nodes,
-        upstream_refs: tree.ref_style == RefStyle::Upstream,
+        upstream_refs: tree.ref_style != RefStyle::Own,
+        bids: tree.ref_style == RefStyle::Bids,
         documents: tree
             .documents
             .iter()
@@ -67,6 +71,7 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Page> {
         );
         return Err(Error::new(ErrorKind::InvalidInput, message));
     }
+    memory::ensure(memchr::memmem::find_iter(input, b"\"depth\"").count(), 0)?;
     let file: File = serde_json::from_slice(input).map_err(damaged)?;
     limits.check_nodes(file.tree.len())?;
 
@@ -92,7 +97,11 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Page> {
         return Err(damaged("it has no nodes"));
     }
     tree.input_nodes = file.input_nodes;
-    tree.ref_style = if file.upstream_refs { RefStyle::Upstream } else { RefStyle::Own };
+    tree.ref_style = match (file.upstream_refs, file.bids) {
+        (false, _) => RefStyle::Own,
+        (true, false) => RefStyle::Upstream,
+        (true, true) => RefStyle::Bids,
+    };
     let documents = file.documents.into_iter();
     tree.documents = documents
         .map(|(frame_id, load_id)| Document { frame_id, load_id, is_pdf: false })

@@ -28,6 +28,8 @@ pub(crate) enum RefStyle {
     Own,
     /// Another tool's, kept verbatim in [`Extra::upstream_ref`]. Nodes without one get `s12`.
     Upstream,
+    /// BrowserGym's, such as `12` and `a12`, kept in the same way. Nodes without one get `_12`.
+    Bids,
 }
 
 /// One document of a page: the main one, or a frame's.

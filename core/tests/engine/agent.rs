@@ -103,6 +103,7 @@ struct Agent {
     /// The last shown name of the other button, by its ref.
     armed: HashMap<String, String>,
     patterns: [Regex; 3],
+    transcript: String,
 }
 
 impl Agent {
@@ -113,16 +114,21 @@ impl Agent {
             r#"button "(Armed \w+)" \((e\d+)\)"#,
         ];
         let patterns = patterns.map(|pattern| Regex::new(pattern).unwrap());
-        Self { beliefs: HashMap::new(), voids: HashMap::new(), armed: HashMap::new(), patterns }
+        let (beliefs, voids, armed, transcript) = Default::default();
+        Self { beliefs, voids, armed, patterns, transcript }
     }
 
     fn read(&mut self, text: &str) {
+        self.transcript.extend(["\n\n", text]);
         let [facts, voids, armed] = &self.patterns;
         // What is gone is forgotten first, since it may be back further on.
         let (gone, there): (Vec<&str>, Vec<&str>) =
             text.lines().partition(|line| line.starts_with("- ") || line.starts_with("  was:"));
         for found in gone.into_iter().flat_map(|line| facts.captures_iter(line)) {
-            self.beliefs.remove(&found[1]);
+            // A button of another name is another button.
+            if &found[1] != "Armed" || self.beliefs.get("Armed").is_some_and(|it| *it == found[2]) {
+                self.beliefs.remove(&found[1]);
+            }
         }
         for line in there {
             let pair = |found: regex_lite::Captures| (found[1].to_owned(), found[2].to_owned());
@@ -177,7 +183,15 @@ proptest! {
                     let (found, news) = observer.find_with_news("Lamp", &FindOptions::default()).unwrap();
                     news.into_iter().chain([found]).for_each(|view| agent.read(view.text()));
                 }
-                12..=16 => agent.read(look(&mut observer, kind - 11, pick).text()),
+                12..=16 => {
+                    let view = look(&mut observer, kind - 11, pick);
+                    // A row that a whole table lacks is gone.
+                    let rows = view.text().matches("left|button").count();
+                    if matches!(kind, 14 | 16) && rows == app.rows.len() {
+                        agent.beliefs.retain(|_, fact| fact.len() > 1);
+                    }
+                    agent.read(view.text());
+                }
                 17..=19 => {
                     for (reference, record) in &agent.voids {
                         let Ok(void) = observer.locate(reference, &LocateOptions::default()) else { continue };
@@ -199,11 +213,12 @@ proptest! {
                     agent.read(view.text());
                     if !view.text().contains('…') {
                         for (subject, fact) in app.facts() {
-                            prop_assert_eq!(agent.beliefs.get(&subject), Some(&fact), "{}: {}", subject, view);
+                            prop_assert_eq!(agent.beliefs.get(&subject), Some(&fact), "{}{}", subject, agent.transcript);
                         }
                     }
-                    if view.kind() == ViewKind::Unchanged && !app.is_covered {
-                        prop_assert_eq!(&agent.beliefs, &app.facts());
+                    // A dialog that took the page's place has told that its old rows may be gone.
+                    if view.kind() == ViewKind::Unchanged && !agent.transcript.contains("dialog") {
+                        prop_assert_eq!(&agent.beliefs, &app.facts(), "{}", agent.transcript);
                     }
                     // Whatever a summary left out, the agent reads afresh.
                     if view.text().contains('…') || view.text().contains(" tokens: ") {

@@ -44,6 +44,10 @@ pub(super) fn lines(text: &str) -> Vec<String> {
     let mut open: Option<&str> = None;
     for line in text.lines() {
         match (open, steps.last_mut()) {
+            (Some(""), Some(step)) => {
+                step.pop();
+                step.push_str(line);
+            }
             (Some(_), Some(step)) => step.extend(["\n", line]),
             _ if line.trim().is_empty() || line.trim_start().starts_with('#') => continue,
             _ => steps.push(line.trim_start().to_owned()),

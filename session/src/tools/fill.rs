@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use axsnap::{Element, Purpose, Snapshot, bare_ref};
+use axsnap_browser::AfterFill;
 use axsnap_browser::ErrorKind::Emptied;
 
 use crate::aim::Aim;
@@ -79,6 +80,17 @@ impl Fill {
         filled: &mut Vec<Filled<'a>>,
     ) -> Result<Option<Name>> {
         self.fill_each(visit, filled).await?;
+        if let Some(last) = filled.last()
+            && can_be_read(visit).await?
+        {
+            let next = match (self.submit, &self.click) {
+                (true, _) => AfterFill::Submit,
+                (false, Some(_)) => AfterFill::Click,
+                (false, None) => AfterFill::Nothing,
+            };
+            let tab = visit.tab().await?;
+            tab.commit(&last.aim.element, &last.value, next).await.context(AFTERWARDS)?;
+        }
         if self.stays() {
             if can_be_read(visit).await? {
                 visit.tab().await?.settle().await.context(AFTERWARDS)?;

@@ -24,11 +24,15 @@ globalThis.axsnapActions.extend("aim", (actions) => {
   const hasBranches = (element) =>
     element.matches("li,[role=treeitem],[role=menuitem]") && !!element.querySelector(BRANCHES);
 
+  function asWholeWords(words) {
+    const pattern = words.replace(/[^\p{L}\p{N}\s]/gu, ".").replace(/\s+/g, "\\s+");
+    return new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "iu");
+  }
+
   /** The boxes of the text to aim at, if not all of the element will do. */
   function wordBoxes(element, words) {
     if (words) {
-      const pattern = words.replace(/[^\p{L}\p{N}\s]/gu, ".").replace(/\s+/g, "\\s+");
-      const whole = new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "iu");
+      const whole = asWholeWords(words);
       for (const text of textsIn(element)) {
         const match = whole.exec(text.data);
         if (!match) continue;
@@ -178,6 +182,21 @@ globalThis.axsnapActions.extend("aim", (actions) => {
     row,
     viewport: () => ({ x: innerWidth, y: innerHeight }),
     coverAt: (x, y) => describe(elementAt(document, x, y)),
+
+    /** A line may join several elements' text, and has the first one's id. This one has the words. */
+    holder(first, words) {
+      const whole = asWholeWords(words);
+      const hasWords = (it) => whole.test(it.innerText ?? it.textContent);
+      const isOnward = (it) =>
+        !(first.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_PRECEDING);
+      if (hasWords(first)) return null;
+      for (const outer of outwards(first)) {
+        const later = [...outer.children].find((it) => isOnward(it) && hasWords(it));
+        if (later) return later;
+        if (hasWords(outer)) return outer;
+      }
+      return null;
+    },
 
     /** Scrolls to the element or its label, and picks a point at which a click would reach it. */
     aim(element, { block, forTyping, offset, words }) {

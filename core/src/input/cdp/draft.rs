@@ -2,10 +2,12 @@
 
 use crate::input::json::Scalar;
 use crate::input::states::{self, float};
-use crate::tree::{Flags, Node, Role, Tree};
+use crate::tree::{Flags, Node, RefStyle, Role, Tree};
 
 /// A node's id. Plain integers stand for themselves; [`Reply`](super::Reply) numbers the rest.
 pub(super) type Id = i64;
+
+const LONGEST_BID: usize = 32;
 
 /// One node's fields, which may come in any order.
 #[derive(Debug, Default)]
@@ -28,6 +30,8 @@ pub(super) struct Rare<'a> {
     pub placeholder: Scalar<'a>,
     pub value: Scalar<'a>,
     pub frame_id: Scalar<'a>,
+    /// The id that BrowserGym gave the element.
+    pub bid: Scalar<'a>,
     role_name: Scalar<'a>,
     value_text: Scalar<'a>,
     range: (f32, f32),
@@ -117,5 +121,15 @@ impl Rare<'_> {
         if self.range != (0.0, 0.0) {
             node.extra_mut().range = Some(self.range);
         }
+        if is_bid(self.bid.as_str()) {
+            node.extra_mut().upstream_ref = self.bid.as_str().into();
+            tree.ref_style = RefStyle::Bids;
+        }
     }
+}
+
+/// The letters of a frame, then a number. Formats escape this shape in page text, so no other passes.
+fn is_bid(text: &str) -> bool {
+    let number = text.trim_start_matches(|it: char| it.is_ascii_alphabetic());
+    text.len() <= LONGEST_BID && !number.is_empty() && number.bytes().all(|it| it.is_ascii_digit())
 }

@@ -68,6 +68,7 @@ fn node_member<'a>(key: &str, value: &'a RawValue, draft: &mut Draft<'a>, reply:
         "value" => draft.rare().value = ax_value(value),
         "backendDOMNodeId" => draft.set_backend_id(&scalar(value)),
         "frameId" => draft.rare().frame_id = scalar(value),
+        "browsergym_id" => draft.rare().bid = scalar(value),
         "properties" => {
             for property in elements(value) {
                 let name = member(property, "name").map(scalar).unwrap_or_default();

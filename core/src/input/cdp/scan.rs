@@ -90,6 +90,7 @@ fn node_member<'a>(
         "childIds" => children(reader, reply)?,
         "backendDOMNodeId" => draft.set_backend_id(&reader.scalar()?),
         "frameId" => draft.rare().frame_id = reader.scalar()?,
+        "browsergym_id" => draft.rare().bid = reader.scalar()?,
         _ => reader.skip()?,
     }
     Ok(())

@@ -83,6 +83,7 @@ impl<'l> Lines<'l> {
             ("level", _) if node.role == Role::Heading => node.level = value.parse().unwrap_or(0),
             ("url", _) if node.role != Role::Image => node.url = self.tree().store(value),
             ("placeholder", _) => node.extra_mut().placeholder = value.into(),
+            ("hint", _) => node.extra_mut().hint = value.into(),
             ("description", _) => node.extra_mut().description = value.into(),
             ("value", _) => node.value = self.tree().store(value),
             ("valuetext", _) if !value.is_empty() => node.value = self.tree().store(value),

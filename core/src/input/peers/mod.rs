@@ -39,11 +39,18 @@ pub(super) fn read(text: &str, url: &str, limits: &Limits) -> Result<Tree> {
         let tree = playwright::read(&bodies, Lines::new(title, url, limits));
         return tree.map_err(|why| explain(text, "Playwright", why));
     }
-    Err(refusal(if text.contains("[Snapshot](") {
-        "the input only links to a snapshot file, which is the one to read"
-    } else {
-        "the input is neither JSON nor the snapshot of a known browser tool"
-    }))
+    if text.contains("[Snapshot](") {
+        return Err(refusal("the input only links to a snapshot file, which is the one to read"));
+    }
+    // A reply's Markdown headings look like comments, so this reading comes last.
+    let is_yaml = match text.lines().find(|line| !playwright::is_decoration(line)) {
+        Some(first) => first.starts_with("- ") && !text.starts_with("### "),
+        None => text.lines().any(|line| line == "---" || line.starts_with("```y")),
+    };
+    match is_yaml {
+        true => read_list(text, url, limits),
+        false => Err(refusal("the input is neither JSON nor the snapshot of a known browser tool")),
+    }
 }
 
 /// Playwright and agent-browser share their simplest lines, so the grammar that gets further is meant.

@@ -12,9 +12,12 @@ use crate::tree::{Flags, Node, NodeId, Role, Tree};
 pub(super) fn read<'a>(bodies: &[&'a str], mut lines: Lines<'_>) -> Read<'a, Tree> {
     // Page text is escaped here, and a change repeats the ref of what it replaces.
     lines.refuses_repeats = false;
-    let mut reader = Reader { lines, changes: Changes::default(), parents: Vec::new() };
-    for line in bodies.iter().flat_map(|body| body.split('\n')).filter(|line| !line.is_empty()) {
-        reader.line(line)?;
+    let mut reader =
+        Reader { lines, changes: Changes::default(), parents: Vec::new(), is_in_document: false };
+    for line in bodies.iter().flat_map(|body| body.split('\n')) {
+        if !is_decoration(line) || reader.may_go_on_in(line) {
+            reader.line(line)?;
+        }
     }
     let Reader { lines, changes, .. } = reader;
     let limits = lines.limits;
@@ -24,14 +27,34 @@ pub(super) fn read<'a>(bodies: &[&'a str], mut lines: Lines<'_>) -> Read<'a, Tre
     Ok(shape::complete(tree, Spacing::Trimmed))
 }
 
+/// A line that holds no data: a blank, a comment, a document's marker or a Markdown fence.
+pub(super) fn is_decoration(line: &str) -> bool {
+    let content = line.trim_ascii();
+    content.starts_with('#') || matches!(content, "" | "---" | "..." | "```" | "```yaml" | "```yml")
+}
+
 struct Reader<'a, 'l> {
     lines: Lines<'l>,
     changes: Changes<'a>,
     /// The lines above that end in a colon, by depth.
     parents: Vec<NodeId>,
+    /// Whether the lines lie below a `document`, which stands for the page.
+    is_in_document: bool,
 }
 
 impl<'a> Reader<'a, '_> {
+    /// Whether this line may be more of the last field's value, which agent-browser prints raw.
+    fn may_go_on_in(&mut self, line: &str) -> bool {
+        let last = self.lines.tree().nodes.last();
+        last.is_some_and(|node| node.role.takes_text() && !node.value.is_empty())
+            && line.starts_with('#')
+            && !self.is_in_document
+    }
+
+    fn push(&mut self, line: &'a str, depth: usize, node: Node) -> Read<'a, NodeId> {
+        self.lines.push(line, depth - usize::from(self.is_in_document), node)
+    }
+
     fn line(&mut self, line: &'a str) -> Read<'a> {
         let malformed = || Unsure::Line(line, MALFORMED);
         let (depth, item) = lines::indented(line).ok_or_else(malformed)?;
@@ -39,6 +62,7 @@ impl<'a> Reader<'a, '_> {
             return Err(Unsure::Line(line, "the line is indented, but no colon leads to it"));
         }
         self.parents.truncate(depth);
+        self.is_in_document &= depth > 0;
         let change = item.strip_prefix(CHANGED).filter(|_| depth == 0);
         let item = change.or_else(|| item.strip_prefix("- ")).ok_or_else(malformed)?;
         if let Some(reference) =
@@ -46,10 +70,12 @@ impl<'a> Reader<'a, '_> {
         {
             let mut node = Node::default();
             lines::set_ref(&mut node, reference).ok_or_else(malformed)?;
-            self.changes.add_placeholder(self.lines.push(line, depth, node)?, line);
+            let id = self.push(line, depth, node)?;
+            self.changes.add_placeholder(id, line);
             return Ok(());
         }
         let (key, rest) = split_key(item).ok_or_else(malformed)?;
+        let rest = if rest.starts_with(": #") { ":" } else { rest };
         let text = match rest {
             "" | ":" => None,
             _ => Some(rest.strip_prefix(": ").and_then(unquote).ok_or_else(malformed)?),
@@ -61,7 +87,18 @@ impl<'a> Reader<'a, '_> {
             return self.text(line, depth, &text.ok_or_else(malformed)?);
         }
         let node = self.node(&key).ok_or_else(malformed)?;
-        let id = self.lines.push(line, depth, node)?;
+        let tree = self.lines.tree();
+        if tree.nodes.len() == 1 && key.split(' ').next() == Some("document") && text.is_none() {
+            let page = &mut tree.nodes[0];
+            (page.extra, page.backend_id) = (node.extra, node.backend_id);
+            if page.name.is_empty() {
+                page.name = node.name;
+            }
+            self.parents.push(0);
+            self.is_in_document = true;
+            return Ok(());
+        }
+        let id = self.push(line, depth, node)?;
         if change.is_some() {
             self.changes.add_root(id, line);
         }
@@ -90,7 +127,7 @@ impl<'a> Reader<'a, '_> {
                 tree.nodes[field].value = span;
                 Ok(())
             }
-            _ => self.lines.push(line, depth, Node::named(Role::Text, span)).map(drop),
+            _ => self.push(line, depth, Node::named(Role::Text, span)).map(drop),
         }
     }
 
@@ -106,16 +143,22 @@ impl<'a> Reader<'a, '_> {
             _ => ("".into(), rest),
         };
         let mut node = self.lines.node(role, &name);
-        while !rest.is_empty() {
+        while !rest.is_empty() && !rest.trim_start().starts_with('#') {
             let (attribute, after) = rest.strip_prefix(" [")?.split_once(']')?;
             let (key, value) = attribute.split_once('=').unwrap_or((attribute, "true"));
             // A space means agent-browser's list of attributes.
             (!attribute.contains(' ')).then(|| self.lines.set(&mut node, key, value))??;
             rest = after;
         }
-        // The body is `active` while nothing else is.
         if node.role == Role::Generic && !node.has(Flags::CLICKABLE) {
-            node.flags -= Flags::FOCUSED;
+            // The body is `active` while nothing else is.
+            if self.parents.is_empty() {
+                node.flags -= Flags::FOCUSED;
+            }
+            // An editable region has no role here. Only its name or the focus gives it away.
+            if node.backend_id != 0 && (node.has(Flags::FOCUSED) || !name.is_empty()) {
+                node.flags |= Flags::CLICKABLE;
+            }
         }
         Some(node)
     }
@@ -147,5 +190,5 @@ fn unquote(value: &str) -> Option<Cow<'_, str>> {
     let pieces: Vec<_> = value.split(r"\\").map(|piece| piece.replace(r"\x", r"\u00")).collect();
     let json = pieces.join(r"\\");
     let (text, rest) = lines::quoted(&json)?;
-    rest.is_empty().then(|| text.into_owned().into())
+    (rest.is_empty() || rest.starts_with(" #")).then(|| text.into_owned().into())
 }

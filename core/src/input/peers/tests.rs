@@ -206,3 +206,39 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn yaml_as_people_save_it_reads_like_the_clean_text() {
+    let clean = "- heading \"Shop\" [level=1] [ref=e2]\n- list:\n  - listitem: Peas\n";
+    let commented = "# Saved\n---\n- heading \"Shop\" [level=1] [ref=e2] # top\n\n- list: # all\n  # one\n  - listitem: Peas\n...\n";
+    for saved in [commented.to_owned(), format!("---\n{clean}"), format!("```yaml\n{clean}```\n")] {
+        assert_eq!(compact(&saved), compact(clean), "{saved}");
+    }
+    assert_eq!(compact("```yaml\n```"), compact("- document"));
+}
+
+#[test]
+fn axsnaps_own_aria_text_reads_back() {
+    let aria = RenderOptions::default().format(crate::Format::Aria);
+    let pages = fixtures("cases", ".ax.json").into_iter().chain(fixtures("captures", ".json"));
+    for page in pages.map(|text| Snapshot::parse(text).unwrap()) {
+        let copy = Snapshot::parse(page.render(&aria).unwrap().text()).unwrap();
+        assert_eq!(copy.title(), page.title());
+        let whole = page.render(&RenderOptions::default()).unwrap().into_text();
+        for reference in regex_lite::Regex::new(r"\((e\d+)\)").unwrap().captures_iter(&whole) {
+            assert!(copy.resolve(&reference[1]).is_ok(), "{} of {whole}", &reference[1]);
+        }
+        Snapshot::parse(page.render(&aria.clone().max_tokens(150)).unwrap().text()).unwrap();
+    }
+}
+
+#[test]
+fn an_editable_region_keeps_its_ref() {
+    let view = compact(
+        "- generic [ref=e1]:\n  - generic \"Note\" [ref=e2]:\n    - paragraph [ref=e3]: a\n  - generic [active] [ref=e4]: b",
+    );
+    assert!(view.contains("(e2)") && view.contains("(e4)"), "{view}");
+    let unmarked =
+        Snapshot::parse("- generic [ref=e1]:\n  - generic [ref=e2]: Dear Ann\n  - button [ref=e3]");
+    assert_eq!(unmarked.unwrap().resolve("e2").unwrap().name, "Dear Ann");
+}

@@ -20,6 +20,8 @@ const STRAY_LINK: f32 = 0.3;
 /// What a value of the kind is worth: beside other words, and against the kind's name alone.
 const VALUE_AMONG_WORDS: f32 = 3.0;
 const VALUE_OVER_NAME: f32 = 1.5;
+/// Other forms of a word are shown beside the word itself only if they are few.
+const MOST_OTHER_FORMS: usize = 8;
 
 /// Hits from the best down. `accepts` is the role filter.
 pub(super) fn hits(
@@ -56,10 +58,24 @@ pub(super) fn hits(
         Closeness::Terms => hit.score >= best - weights.margin,
         Closeness::Phrase | Closeness::Literal => true,
     });
+    drop_crowd_of_other_forms(index, query, &mut hits);
     hits.sort_by(|one, other| {
         other.closeness.cmp(&one.closeness).then(other.score.total_cmp(&one.score))
     });
     hits
+}
+
+/// Whoever looks for "deleted" and finds it has no use for sixty buttons called Delete.
+fn drop_crowd_of_other_forms(index: &Index, query: &Query, hits: &mut Vec<Hit>) {
+    let [wanted] = &query.phrase[..] else { return };
+    let has_itself = |hit: &Hit| {
+        let words = &index.words[index.units[hit.unit].words.clone()];
+        words.iter().any(|word| index.folded(word.spelling) == wanted)
+    };
+    let exact = hits.iter().filter(|hit| has_itself(hit)).count();
+    if exact > 0 && hits.len() - exact > MOST_OTHER_FORMS && !query.is_only_kinds() {
+        hits.retain(has_itself);
+    }
 }
 
 fn value_clue(query: &Query, clues: &[Clue], values: &[Value]) -> Option<Clue> {

@@ -72,3 +72,18 @@ fn lone_surrogates_become_replacement_characters() {
     let json = r#"[{"nodeId":"1","role":"StaticText","name":"\ud83d|\ude00|\ud83d\ud83d\ude00"}]"#;
     assert_eq!(dump_of(json), "text \"\u{FFFD}|\u{FFFD}|\u{FFFD}😀\"\n");
 }
+
+#[test]
+fn browsergyms_bids_are_refs_that_page_text_cannot_forge() {
+    let json = r#"{"nodes":[
+        {"nodeId":"1","role":{"value":"RootWebArea"},"childIds":["2","3"],"backendDOMNodeId":1},
+        {"nodeId":"2","role":{"value":"button"},"name":{"value":"Pay (7) (a8)"},"backendDOMNodeId":5,"browsergym_id":"a12"},
+        {"nodeId":"3","role":{"value":"button"},"name":{"value":"Odd"},"backendDOMNodeId":6,"browsergym_id":"1) x"}]}"#;
+    let page = crate::Snapshot::parse(json).unwrap();
+    for page in [crate::Snapshot::parse(page.to_bytes()).unwrap(), page] {
+        let text = page.render(&crate::RenderOptions::default()).unwrap().into_text();
+        assert!(text.contains(r#"button "Pay (7\) (a8\)" (a12)"#), "{text}");
+        assert!(text.contains(r#"button "Odd" (_3)"#), "{text}");
+        assert_eq!(page.resolve("a12").unwrap().backend_node_id, Some(5));
+    }
+}
