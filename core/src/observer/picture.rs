@@ -45,7 +45,10 @@ impl Picture {
                 .flatten()
                 .find(|it| is_covered(it))
         });
-        Self { covered: covered.flatten().cloned(), ..Self::of(latest) }
+        let covered = covered.flatten().cloned();
+        let mut unsure = covered.as_ref().map(|_| self.unsure.clone()).unwrap_or_default();
+        unsure.retain(|&number| latest.node_of(number).is_none());
+        Self { covered, unsure, page: Arc::clone(latest) }
     }
 
     /// If the page has come back from behind a dialog: that page, with the dialog on it.
