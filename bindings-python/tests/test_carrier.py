@@ -95,7 +95,7 @@ shop = current_tab()
 new_tab("{site}/{frames}")
 wait_for_load({patience})
 second = tab(timeout={patience}).observe()
-assert "Apply voucher" in second.text
+assert "Apply voucher" in second.text, second
 assert "(e1)" in first.text and "(e1)" not in second.text
 switch_tab(shop)
 print(tab().snapshot().locate("Postcode").ref in first.text)

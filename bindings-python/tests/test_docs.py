@@ -25,6 +25,11 @@ from playwright import async_api, sync_api
 for api in (async_api, sync_api):
     api.BrowserType.launch = partialmethod(api.BrowserType.launch, args=flags)
 """
+OWN_BROWSER = """
+from functools import partial
+from axsnap.browser import Browser
+Browser.launch = partial(Browser.launch, browser_arg=flags)
+"""
 BROWSER_USE = """
 from functools import partialmethod
 os.environ["BROWSER_USE_LOGGING_LEVEL"] = "result"
@@ -48,6 +53,7 @@ def test_there_are_examples():
 @pytest.mark.parametrize(("source", "output"), EXAMPLES)
 def test_example(source, output, site):
     program = PRELUDE + PLAYWRIGHT * ("playwright" in source)
+    program += OWN_BROWSER * ("Browser.launch" in source)
     program += BROWSER_USE * ("browser_use" in source) + source
     url = f"{site}/examples/seeds.html"
     printed = run(sys.executable, "-c", program, url, *BROWSER_ARGUMENTS, cwd=ROOT)

@@ -94,7 +94,7 @@ impl Shown {
         Some(Error::new(ErrorKind::Engine(axsnap::ErrorKind::StaleRef), message))
     }
 
-    /// A notice for each new message or dialog of a page that the agent will not be shown.
+    /// The new messages of a page that the agent will not be shown.
     pub fn new_messages(&mut self, page: Snapshot) -> Vec<String> {
         self.track(page);
         self.observer().new_messages()

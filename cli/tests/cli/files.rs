@@ -33,8 +33,10 @@ fn read(path: &str) -> String {
 #[test]
 fn the_documentation_shows_real_output() {
     let mut commands = 0;
-    for page in ["README.md", "docs/format.md", "docs/views.md"].map(read) {
-        for block in page.split("\n```console").skip(1) {
+    for page in ["README.md", "docs/format.md", "docs/views.md", "docs/find.md"].map(read) {
+        // Those that need a browser run in `mcp/shell.test.mjs`.
+        let blocks = page.split("\n```console").skip(1);
+        for block in blocks.filter(|block| !block.starts_with("\n$ axsnap browser")) {
             for example in block.split("\n```\n").next().unwrap().split("\n$ axsnap ").skip(1) {
                 let (line, expected) = example.split_once('\n').unwrap();
                 let words = |(index, piece): (usize, &'_ str)| match index % 2 {
@@ -50,6 +52,38 @@ fn the_documentation_shows_real_output() {
         }
     }
     assert!(commands >= 10, "{commands}");
+}
+
+#[test]
+fn the_table_of_tools_comes_from_their_definitions() {
+    let mut table = String::from("| Tool | Arguments | What it does |\n|---|---|---|\n");
+    for tool in axsnap_session::TOOLS {
+        let spell = |it: &axsnap_session::Parameter| {
+            format!("`{}{}`", it.name(), if it.required { "" } else { "?" })
+        };
+        let arguments: Vec<String> = tool.parameters().iter().map(spell).collect();
+        let purpose = tool.description().split(". ").next().unwrap();
+        table += &format!("| `{}` | {} | {purpose} |\n", tool.name(), arguments.join(" "));
+    }
+    assert!(read("docs/mcp.md").contains(&table), "put this in docs/mcp.md:\n{table}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn input_that_would_not_fit_a_memory_cap_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (small, large) = (folder.path().join("small.yaml"), folder.path().join("large.yaml"));
+    fs::write(&small, "- button \"a\"\n".repeat(1000)).unwrap();
+    fs::write(&large, "- button \"a\"\n".repeat(1_900_000)).unwrap();
+    let capped = |file| {
+        let script = r#"ulimit -v 300000 && exec "$0" outline "$1""#;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_axsnap")]).arg(file).output().unwrap()
+    };
+    assert!(capped(small).status.success());
+    let refusal = capped(large);
+    assert_eq!(refusal.status.code(), Some(2), "{refusal:?}");
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("MiB of memory"));
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Observer, State};
 use crate::error::Result;
-use crate::format::quote;
 use crate::options::FindOptions;
 use crate::page::Page;
 use crate::tree::estimate_tokens;
@@ -66,9 +65,9 @@ impl Observer {
         self.changes(known, latest).news(shown, output, budget)
     }
 
-    /// A line for each of the latest page's alerts, other messages and dialogs that is new since the
-    /// last view, and since the last call. It is for pages on the way, which are never shown. The
-    /// page's words are quoted: `alert "Saved"`.
+    /// The words of each alert or other message that is new since the last view, and since the last
+    /// call. It is for pages on the way, which are never shown.
+    #[doc(hidden)]
     pub fn new_messages(&mut self) -> Vec<String> {
         let State { tracker, picture, messages, .. } = &mut self.state;
         let mut now = tracker.latest.as_ref().map(|it| lines(&it.page)).unwrap_or_default();
@@ -82,10 +81,7 @@ impl Observer {
 
 fn lines(page: &Page) -> Vec<String> {
     let tree = &page.folded().tree;
-    let line = |id| {
-        let (role, words) = (tree.role(id), tree.words(tree.subtree(id), LONGEST_MESSAGE));
-        let kind = if role.is_message() || role.is_dialog() { role.word() } else { "message" };
-        (!words.is_empty()).then(|| format!("{kind} {}", quote(&words)))
-    };
-    messages(tree, tree.subtree(0), true).into_iter().filter_map(line).collect()
+    let words = |id| tree.words(tree.subtree(id), LONGEST_MESSAGE);
+    let all = messages(tree, tree.subtree(0), false).into_iter().map(words);
+    all.filter(|words| !words.is_empty()).collect()
 }

@@ -159,7 +159,7 @@ fn a_search_after_an_action_hides_no_message() {
 
     let (mut observer, _) = shown(till(""));
     observer.track(till(declined));
-    assert_eq!(observer.new_messages(), ["alert \"Card declined\""]);
+    assert_eq!(observer.new_messages(), ["Card declined"]);
     assert!(observer.new_messages().is_empty());
 }
 

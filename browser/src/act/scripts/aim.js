@@ -186,7 +186,7 @@ globalThis.axsnapActions.extend("aim", (actions) => {
     /** A line may join several elements' text, and has the first one's id. This one has the words. */
     holder(first, words) {
       const whole = asWholeWords(words);
-      const hasWords = (it) => whole.test(it.innerText ?? it.textContent);
+      const hasWords = (it) => whole.test(shown(it) ?? "");
       const isOnward = (it) =>
         !(first.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_PRECEDING);
       if (hasWords(first)) return null;
