@@ -40,12 +40,14 @@ need_node_modules() {
 conda_install() {
   local prefix=$AXSNAP_TOOLS/$1
   shift
-  if [ ! -f "$prefix/complete" ]; then
-    has micromamba || return 1
-    rm -rf "$prefix"
-    micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 || return 1
-    touch "$prefix/complete"
-  fi
+  [ -f "$prefix/complete" ] || (
+    # WebAssembly is built beside the other checks, and may want the same folder.
+    ! has flock || flock 9
+    [ ! -f "$prefix/complete" ] || exit 0
+    has micromamba && rm -rf "$prefix" &&
+      micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 &&
+      touch "$prefix/complete"
+  ) 9>"$prefix.lock" || return 1
   PATH=$prefix/bin:$PATH
 }
 

@@ -36,7 +36,7 @@ export async function serve(folder = ROOT, headers = {}) {
     requested.push(path);
     if (request.url.endsWith("?slow")) await setTimeout(1200);
     const body = await readFile(join(folder, path)).catch(() => null);
-    const type = TYPES[extname(path)] ?? "application/octet-stream";
+    const type = body ? (TYPES[extname(path)] ?? "application/octet-stream") : "text/plain";
     response
       .writeHead(body ? 200 : 404, { "content-type": type, ...headers })
       .end(body ?? "Not found");

@@ -41,7 +41,7 @@ test("a secret reaches the app, and no reply", async (t) => {
     await call("log", {}),
     await call("log", { query: "POST" }),
     await call("evaluate", { script: "key.value" }),
-    await call("click", { ref: "link Goat" }).catch((error) => error.message),
+    await call("click", { ref: "link Got", at: "9999,1" }).catch((error) => error.message),
   ];
   assert.deepEqual(JSON.parse(received), { value: SECRET });
   for (const reply of replies) {

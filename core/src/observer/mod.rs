@@ -83,25 +83,25 @@ impl Observer {
         self.route(snapshot).inspect_err(|_| self.state = before)
     }
 
-    /// As [`Observer::observe`], below the last of these notices that fit half of the budget.
+    /// As [`Observer::observe`], below the last of these notices that leave the view its room.
     pub(crate) fn observe_below(&mut self, notices: &[String], snapshot: Snapshot) -> Result<View> {
         let (output, budget) = self.output();
-        let mut lines = String::new();
-        for notice in notices.iter().rev() {
-            let more = format!("! {notice}\n{lines}");
-            if output.fits(&more, budget / 2)? {
-                lines = more;
+        for first in 0..notices.len() {
+            let lines: String = notices[first..].iter().flat_map(|it| ["! ", it, "\n"]).collect();
+            if !output.fits(&lines, budget / 2)? {
+                continue;
+            }
+            let left = budget - crate::tokens::count_tokens(&lines, output.encoding)?;
+            let smaller = self.options.clone().max_tokens(left);
+            let options = std::mem::replace(&mut self.options, smaller);
+            let view = self.observe(snapshot.clone());
+            self.options = options;
+            match view {
+                Err(error) if error.kind() == ErrorKind::BudgetTooSmall => {}
+                view => return Ok(view?.below(&lines)),
             }
         }
-        if lines.is_empty() {
-            return self.observe(snapshot);
-        }
-        let left = budget - crate::tokens::count_tokens(&lines, output.encoding)?;
-        let smaller = self.options.clone().max_tokens(left);
-        let options = std::mem::replace(&mut self.options, smaller);
-        let view = self.observe(snapshot);
-        self.options = options;
-        Ok(view?.below(&lines))
+        self.observe(snapshot)
     }
 
     fn route(&mut self, snapshot: Snapshot) -> Result<View> {

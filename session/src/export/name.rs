@@ -6,8 +6,8 @@ use axsnap::{Locator, NameSource};
 pub(crate) const CSS: &str = "css=";
 
 /// The words of a snapshot that are no ARIA role, or that Playwright does not give to the element.
-const OWN_ROLES: [&str; 10] =
-    ["clickable", "text", "page", "frame", "part", "canvas", "video", "audio", "editor", "label"];
+const OWN_ROLES: [&str; 9] =
+    ["text", "page", "frame", "part", "canvas", "video", "audio", "editor", "label"];
 
 #[derive(Clone)]
 pub(crate) enum Name {
@@ -43,6 +43,9 @@ impl Name {
         let subject = match locator.name_source {
             _ if locator.name.is_empty() => format!("getByRole({})", literal(aria_role(role))),
             NameSource::Placeholder => format!("getByPlaceholder({name}, {{ exact: true }})"),
+            NameSource::Name if role == "clickable" => {
+                return self.placed(locator, &format!("showing(§, {name})"));
+            }
             NameSource::Name if OWN_ROLES.contains(&role) || is_field => {
                 return self.placed(locator, &format!("labelled(§, {name})"));
             }

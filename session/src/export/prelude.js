@@ -103,6 +103,11 @@ export function near(scope, role, text) {
   return marked.or(beside.first()).first();
 }
 
+/** An element without a role, by its text or else its label. */
+export function showing(scope, text) {
+  return scope.getByText(called(text)).filter({ visible: true }).or(labelled(scope, text)).first();
+}
+
 /** An element that a label, a placeholder or a tooltip names. */
 export function labelled(scope, text) {
   const name = called(text);
