@@ -3,8 +3,8 @@
 use crate::error::{Error, ErrorKind, Result};
 
 /// The most that a node, and a byte of text, take on the way to any view.
-const BYTES_PER_NODE: usize = 1500;
-const BYTES_PER_LETTER: usize = 12;
+const BYTES_PER_NODE: usize = 700;
+const BYTES_PER_LETTER: usize = 8;
 /// Less than this is not worth a system call.
 const SMALLEST_CHECKED: usize = 8 << 20;
 /// While a tree grows, memory is asked for after every so many nodes.
