@@ -51,7 +51,10 @@ impl Tab {
 
     /// Sets where the relative paths of uploads start, instead of the process's working folder.
     pub fn set_working_folder(&self, folder: &Path) {
-        self.take(|tab| Some(folder.clone_into(&mut tab.folder)));
+        self.take(|tab| {
+            let _: () = folder.clone_into(&mut tab.folder);
+            Some(())
+        });
     }
 
     /// The real path of a file that may be uploaded.

@@ -52,3 +52,16 @@ async fn a_row_is_dragged_by_its_handle() {
     assert_eq!(stage.read("path").await, json!(["i", "last"]));
     stage.close().await;
 }
+
+#[tokio::test]
+async fn a_click_waits_for_a_spinner_that_it_brought_up() {
+    for spinner in ["<progress></progress>", "<svg aria-label=Running…></svg>"] {
+        let html = format!(
+            "<p id=out></p><button onclick=\"out.innerHTML = '{spinner}'; setTimeout(() => {{ out.innerHTML = 'Done' }}, 700)\">Go</button>"
+        );
+        let stage = Stage::show(&html).await;
+        stage.tab.click(&stage.element("button").await).await.unwrap();
+        assert_eq!(stage.read("out.textContent").await, "Done", "{spinner}");
+        stage.close().await;
+    }
+}

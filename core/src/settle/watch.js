@@ -3,7 +3,10 @@ globalThis.axsnapSettle ??= (() => {
   const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
   const MESSAGES =
     "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],[class*=toast i],[class*=snackbar i]";
-  const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])";
+  // A spinner is often only a picture that is labelled "Loading…".
+  const SPINNER =
+    ":is(img,svg,[role=img]):is([alt$='ing...'],[alt$='ing…'],[aria-label$='ing...'],[aria-label$='ing…'])";
+  const BUSY = `[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),${SPINNER}`;
   const LONGEST_MESSAGE = 200;
   const MOST_KEPT = 20;
   // A node that has changed this often, for this long and with no longer pause, changes by itself.

@@ -184,16 +184,16 @@ impl Fill {
                         Err(error)
                             if error.kind() == ErrorKind::Engine(axsnap::ErrorKind::StaleRef) =>
                         {
-                            "removed"
+                            "closed"
                         }
                         lost => return lost.context(format!("{target} lost its value")),
                     }
                 }
-                None => "removed",
+                None => "closed",
             };
             if self.stays() && from_end == 0 {
                 was_taken = true;
-                visit.notices.push(format!("the page {fate} {target} after it was filled"));
+                visit.notices.push(format!("the page {fate} {target} on taking its value"));
             }
         }
         Ok(())
