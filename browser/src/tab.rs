@@ -52,7 +52,7 @@ impl Tab {
     /// Sets where the relative paths of uploads start, instead of the process's working folder.
     pub fn set_working_folder(&self, folder: &Path) {
         self.take(|tab| {
-            let _: () = folder.clone_into(&mut tab.folder);
+            folder.clone_into(&mut tab.folder);
             Some(())
         });
     }

@@ -106,9 +106,10 @@ impl<'a> Target<'a> {
         let wanted = number(value);
         let mut passed = Vec::new();
         if ((wanted.is_none() && !start.text.is_empty()) || start.is_indexed())
-            && self.step_to_text(value, &mut passed).await? {
-                return Ok(());
-            }
+            && self.step_to_text(value, &mut passed).await?
+        {
+            return Ok(());
+        }
         let (min, max) = (start.min.unwrap_or(f64::MIN), start.max.unwrap_or(f64::MAX));
         let reason = match wanted {
             Some(wanted) if (min..=max).contains(&wanted) => match self.move_to(wanted).await? {

@@ -188,9 +188,11 @@ impl<'a> Search<'a> {
         }
         let mut phrases = grammar::phrases(scope);
         if let Some(role) = phrases.iter().position(|phrase| phrase.name.is_empty())
-            && !self.hits(&phrases[role]).is_empty() && scope.starts_with(char::is_lowercase) {
-                phrases = vec![phrases.swap_remove(role)];
-            }
+            && !self.hits(&phrases[role]).is_empty()
+            && scope.starts_with(char::is_lowercase)
+        {
+            phrases = vec![phrases.swap_remove(role)];
+        }
         let (mut whole, mut partial) = (Vec::new(), Vec::new());
         // With a row "Ann" in a table, "Ann" never means its row "Ann Lee".
         let mut lists = HashSet::new();
