@@ -39,6 +39,8 @@ pub(crate) struct Shown {
     observers: Observers,
     /// The agent has come back to a tab that it knows, and has had no view of it since.
     is_back: bool,
+    /// The address of the last page that was shown, and not only searched.
+    surveyed: String,
     format: Format,
     budget: usize,
     cursors: Cursors,
@@ -46,8 +48,8 @@ pub(crate) struct Shown {
 
 impl Shown {
     pub fn new(format: Format, budget: usize) -> Self {
-        let (observers, cursors) = Default::default();
-        let mut shown = Self { observers, is_back: false, format, budget, cursors };
+        let (observers, surveyed, cursors) = Default::default();
+        let mut shown = Self { observers, is_back: false, surveyed, format, budget, cursors };
         shown.set_output(format, budget);
         shown
     }
@@ -67,6 +69,10 @@ impl Shown {
 
     pub fn is_at(&self, tab: &str) -> bool {
         self.observers.is_at(tab)
+    }
+
+    pub fn has_surveyed(&self, page: &Snapshot) -> bool {
+        self.surveyed == page.url()
     }
 
     fn observer(&mut self) -> &mut Observer {
@@ -176,6 +182,9 @@ impl Shown {
         urls: bool,
     ) -> Result<View> {
         self.track(page.clone());
+        if target.is_none() && name != ViewName::Table {
+            page.url().clone_into(&mut self.surveyed);
+        }
         let mut reference = || {
             let element = target.as_ref().map(|it| self.locate(page.clone(), it, Purpose::Read));
             element.transpose().map(|found| found.map(|element| element.reference))
@@ -238,6 +247,7 @@ impl Shown {
     fn remember_outline(&mut self, view: View) -> View {
         self.is_back = false;
         let page = self.observers.current.snapshot();
+        page.map_or("", Snapshot::url).clone_into(&mut self.surveyed);
         if let Some(page) = page.filter(|_| view.kind() == ViewKind::Outline) {
             self.cursors.remember(&view, page.clone(), self.outline());
         }

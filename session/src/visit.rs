@@ -136,7 +136,10 @@ impl Visit {
     pub async fn report_after(&mut self, failure: &Error) {
         let is_silent = [Fault::Timeout, Fault::Gone, Fault::DialogOpen].map(ErrorKind::Browser);
         if self.has_looked && !is_silent.contains(&failure.kind()) {
-            within(self.limit / 2, self.report(Report::default())).await.ok();
+            // Who has only searched a page and then misses a name needs to see what is there.
+            let afresh = failure.kind() == ErrorKind::Engine(axsnap::ErrorKind::TargetNotFound)
+                && self.latest.as_ref().is_some_and(|page| !self.shown.has_surveyed(page));
+            within(self.limit / 2, self.report(Report { afresh, find: None })).await.ok();
             self.outputs.retain(|output| !output.is_unchanged());
         }
     }

@@ -257,10 +257,13 @@ impl Target<'_> {
         self.part("opener", &[]).await?.as_ref().unwrap_or(self).aim(Purpose::Typing).await?;
         self.node.world.tell("avoidNothing");
         sleep(DROPPING).await;
-        let button = self.part("clearButton", &[]).await?;
-        button.ok_or_else(|| self.refuse("has no button that empties it"))?.click().await?;
+        if let Some(button) = self.part("clearButton", &[]).await? {
+            button.click().await?;
+        } else if self.node.call("focus", &[]).await? {
+            self.tab().strike_keys("Backspace").await?;
+        }
         if !self.becomes("hasNewDisplay", SHOWING).await? {
-            return Err(self.refuse("did not become empty"));
+            return Err(self.refuse("cannot be emptied, by a button or by Backspace"));
         }
         self.offer("").await?;
         self.close(false).await

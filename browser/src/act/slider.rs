@@ -183,7 +183,7 @@ impl<'a> Target<'a> {
         &self,
         wanted: f64,
         keys: [&str; 2],
-        step: f64,
+        mut step: f64,
         from: Reading,
     ) -> Result<Reading> {
         let (start, mut reading, mut seen) = (Instant::now(), from, Vec::new());
@@ -194,6 +194,10 @@ impl<'a> Target<'a> {
             let times = (gap.abs() / step / 2.0).floor().clamp(1.0, MOST_KEYS_AT_ONCE);
             let keys = format!("{}*{times}", keys[usize::from(gap > 0.0)]);
             reading = self.after_keys(&keys, &reading).await?;
+            let moved = (wanted - reading.now.unwrap_or_default() - gap).abs();
+            if moved > 0.0 {
+                step = moved / times;
+            }
         }
         Ok(reading)
     }

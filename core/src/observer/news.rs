@@ -7,7 +7,7 @@ use super::{Observer, State};
 use crate::error::Result;
 use crate::options::FindOptions;
 use crate::page::Page;
-use crate::tree::estimate_tokens;
+use crate::tree::{Flags, estimate_tokens};
 use crate::view::diff::{Observed, messages};
 use crate::view::seen::Seen;
 use crate::view::{View, ViewKind};
@@ -82,6 +82,8 @@ impl Observer {
 fn lines(page: &Page) -> Vec<String> {
     let tree = &page.folded().tree;
     let words = |id| tree.words(tree.subtree(id), LONGEST_MESSAGE);
-    let all = messages(tree, tree.subtree(0), false).into_iter().map(words);
+    // A dropdown announces each of its moves.
+    let is_seen = |&id: &usize| !tree.nodes[id].has(Flags::SPOKEN);
+    let all = messages(tree, tree.subtree(0), false).into_iter().filter(is_seen).map(words);
     all.filter(|words| !words.is_empty()).collect()
 }

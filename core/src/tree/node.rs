@@ -97,6 +97,8 @@ bitflags::bitflags! {
         const MESSAGE = 1 << 41;
         /// A link with no text in it.
         const PICTURE = 1 << 42;
+        /// A message that is only for screen readers.
+        const SPOKEN = 1 << 43;
 
         /// The DOM says that this button sends its form, or that this field is of that type.
         const SUBMITS = 1 << 56;

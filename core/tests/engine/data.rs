@@ -117,7 +117,7 @@ fn a_table_view_goes_on_by_cursor_under_its_headers() {
     loop {
         let view = page.render_table("", &options).unwrap();
         assert!(view.kind() == ViewKind::Table && view.tokens().unwrap() <= 150);
-        let body = view.text().strip_prefix("table (e2)\n Id|Name\n").expect(view.text());
+        let body = view.text().strip_prefix("table (e2)\n Id|Name\n").unwrap();
         rows.extend(body.lines().filter_map(|line| line.strip_prefix(' ')).map(str::to_owned));
         let Some(cursor) = view.cursor() else { break };
         options = options.cursor(cursor);

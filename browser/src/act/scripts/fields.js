@@ -69,6 +69,8 @@ globalThis.axsnapActions.extend("fields", (actions) => {
     if (isReplaced(own)) return standIn(own);
     if (own.matches(`${FIELDS},${TOGGLES},${LISTS}`) || own.isContentEditable) return own;
     if (own.editContext || own.matches("[role=slider]")) return own;
+    // A box that only shows what a dropdown holds stands for the dropdown.
+    if (own.matches("[role=combobox] [role=textbox]")) return around(own, "[role=combobox]");
     if (own.matches("[role=combobox],[role=searchbox],[role=textbox],[role=spinbutton]"))
       return fieldsIn(own).find((it) => kind(it) === "text") ?? own;
     if (own.matches(`button,a[href],${OPENERS}`)) return own;

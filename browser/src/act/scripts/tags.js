@@ -90,7 +90,13 @@ globalThis.axsnapActions.extend("tags", (actions) => {
         .slice(1)
         .filter((it) => !within(it, owner));
       actions.avoided.clear();
-      for (const it of parts.filter((it) => it.matches("svg,i"))) actions.avoided.add(it);
+      // The padding around an icon clears the control as the icon does.
+      const holdsOnlyIcons = (it) =>
+        it.querySelector("svg,i") &&
+        !hasWords(actions.shown(it)) &&
+        rect(it).width < rect(frameOf(owner)).width / 2;
+      for (const it of parts)
+        if (it.matches("svg,i") || holdsOnlyIcons(it)) actions.avoided.add(it);
       for (const tag of tags(owner)) actions.avoided.add(tag.element);
       const isReachable = actions.isSeen(owner) && rect(owner).width >= 20;
       return isReachable ? owner : frameOf(owner);

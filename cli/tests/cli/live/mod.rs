@@ -12,8 +12,10 @@ mod logins;
 mod recovery;
 mod refs;
 mod replies;
+mod sessions;
 mod shell;
 #[path = "../../../../browser/tests/support/site.rs"]
 mod site;
 mod sources;
+mod steps;
 mod tabs;

@@ -21,7 +21,7 @@ pub(in crate::capture) struct Patch<'a> {
 enum Piece<'a> {
     /// The old index of the first node of a run, and their number.
     Same(usize, usize),
-    Changed(#[serde(borrow)] Changed<'a>),
+    Changed(#[serde(borrow)] Box<Changed<'a>>),
 }
 
 #[derive(Debug, Default, Deserialize)]

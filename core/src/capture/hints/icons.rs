@@ -40,6 +40,10 @@ pub(super) fn guess_names(tree: &mut Tree, hints: &Hints<'_>) {
         if role == Role::Listbox || (!role.is_control() && !is_clickable) {
             continue;
         }
+        // It only shows what the dropdown holds.
+        if role.is_field() && tree.nodes[id].has(Flags::READONLY) && is_in_dropdown(tree, id) {
+            continue;
+        }
         let has_letters = |id: NodeId| tree.name(id).contains(char::is_alphanumeric);
         let has_text = !role.is_field()
             && tree.descendants(id).any(|it| tree.role(it) == Role::Text && has_letters(it));
@@ -52,6 +56,10 @@ pub(super) fn guess_names(tree: &mut Tree, hints: &Hints<'_>) {
             }
         }
     }
+}
+
+fn is_in_dropdown(tree: &Tree, id: NodeId) -> bool {
+    tree.ancestors(id).take(3).any(|it| it != id && tree.role(it) == Role::Combobox)
 }
 
 /// From the surest sign to the least. A link's address says more than the last few do.

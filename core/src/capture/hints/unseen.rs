@@ -71,6 +71,8 @@ pub(super) fn mark(tree: &mut Tree, hints: &Hints<'_>, sights: &Sights<'_>) {
             tree.nodes[id].flags -= Flags::CURRENT;
         } else if tallies[id].is_seen && is_pane(tree, id, hints, sights) {
             mark_pane(tree, id, settings[id]);
+        } else if tallies[id].is_hidden() && tree.role(id).is_message() {
+            tree.nodes[id].flags |= Flags::SPOKEN;
         }
     }
 }
