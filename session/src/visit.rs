@@ -37,7 +37,7 @@ pub(crate) struct Visit {
     /// The latest page that was read.
     pub latest: Option<Snapshot>,
     /// Those of pages that were not shown. The ones that are gone at the next view are told.
-    messages: Vec<String>,
+    pub messages: Vec<String>,
     format: Format,
     /// What the outputs of this call may take together.
     budget: usize,

@@ -19,7 +19,7 @@ mask("Price", {
 function slider(name, settings) {
   const handleAttributes = [{ "aria-label": name }];
   const made = noUiSlider.create(add("<div></div>"), { handleAttributes, ...settings });
-  model[name] = () => made.get(true);
+  model[name] = () => Number(made.get());
 }
 
 slider("Volume", { start: 20, step: 1, range: { min: 0, max: 1000 } });

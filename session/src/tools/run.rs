@@ -49,7 +49,14 @@ impl Tool for Run {
                 Outcome::Acted(report) if report.find.is_some() => {
                     visit.report(report).await.context(&place)?;
                 }
-                Outcome::Acted(_) => visit.pass_by().await.context(&place)?,
+                Outcome::Acted(report) => {
+                    // What a page says when it is opened is its content, and no step's result.
+                    let known = visit.messages.len();
+                    visit.pass_by().await.context(&place)?;
+                    if report.afresh {
+                        visit.messages.truncate(known);
+                    }
+                }
             }
         }
         let Report { afresh, find } = closing.unwrap_or_default();

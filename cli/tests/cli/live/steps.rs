@@ -58,13 +58,14 @@ fn a_missed_name_shows_a_page_that_was_only_searched() {
 #[test]
 fn messages_on_the_way_are_told_unless_they_are_for_screen_readers() {
     let mut mcp = Mcp::start();
-    let page = "<p id=seen role=status></p>
+    let page = "<p id=seen role=status>No drafts</p>
         <p id=spoken role=status style='position:absolute;width:1px;height:1px;overflow:hidden'></p>
-        <button onclick='seen.append(`Draft kept`); spoken.append(`Six options`)'>Keep</button>
+        <button onclick='seen.innerText = `Draft kept`; spoken.append(`Six options`)'>Keep</button>
         <button onclick='seen.remove(); spoken.remove()'>Next</button>";
     let reply = mcp.call("run", steps(&mcp, page, &["click Keep", "click Next"]));
     has(&reply, "Draft kept");
     lacks(&reply, "Six options");
+    lacks(&reply, "No drafts");
 }
 
 #[test]

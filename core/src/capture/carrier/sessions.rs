@@ -38,7 +38,7 @@ enum Sent {
     Request(Request),
     Attach(String),
     Check(String),
-    Detach,
+    Unheeded,
 }
 
 #[derive(Debug, Default)]
@@ -100,7 +100,7 @@ impl Sessions {
                 Some(_) if self.lost.contains(&request.target) => {}
                 Some(target) if !matches!(self.links.get(target), Some(Link::Open(_))) => {
                     if opening.insert(target.clone()) {
-                        calls.push(self.open(target));
+                        calls.extend(self.open(target));
                     }
                     self.waiting.push(request);
                 }
@@ -118,24 +118,29 @@ impl Sessions {
                 "Target.detachFromTarget",
                 params,
                 self.own.clone(),
-                Sent::Detach,
+                Sent::Unheeded,
             ));
         }
         calls
     }
 
-    fn open(&mut self, target: &str) -> Call {
+    fn open(&mut self, target: &str) -> Vec<Call> {
         if let Some(session) = self.id_of(&Some(target.into())) {
-            return self.call(
-                "Page.getFrameTree",
-                json!({}),
-                Some(session),
-                Sent::Check(target.into()),
-            );
+            let sent = Sent::Check(target.into());
+            return vec![self.call("Page.getFrameTree", json!({}), Some(session), sent)];
         }
         self.attached.insert(target.into());
         let params = json!({ "targetId": target, "flatten": true });
-        self.call("Target.attachToTarget", params, self.own.clone(), Sent::Attach(target.into()))
+        // Chromium knows a frame as a target only once someone has listed it or attached to it.
+        vec![
+            self.call("Target.getTargets", json!({}), self.own.clone(), Sent::Unheeded),
+            self.call(
+                "Target.attachToTarget",
+                params,
+                self.own.clone(),
+                Sent::Attach(target.into()),
+            ),
+        ]
     }
 
     fn call(
@@ -179,7 +184,7 @@ impl Sessions {
         let result = || result_of(str::from_utf8(json).ok()?).ok();
         let (target, link) = match self.sent.remove(&id)? {
             Sent::Request(request) => return Some(request.id),
-            Sent::Detach => return None,
+            Sent::Unheeded => return None,
             Sent::Attach(target) => {
                 (target, Link::Unchecked(parse::<Attached>(result()?).ok()?.session_id))
             }
@@ -229,7 +234,7 @@ impl Sessions {
 mod tests {
     use super::*;
 
-    const OPENING: [&str; 2] = ["Target.attachToTarget", "Page.getFrameTree"];
+    const OPENING: [&str; 3] = ["Target.getTargets", "Target.attachToTarget", "Page.getFrameTree"];
 
     /// Carries one request for the frame `F`, and lists what was sent.
     fn carry(sessions: &mut Sessions, answer: impl Fn(&Call) -> Option<Value>) -> Vec<&str> {
@@ -256,12 +261,15 @@ mod tests {
     #[test]
     fn a_session_is_opened_once_and_again_when_it_has_closed() {
         let sessions = &mut Sessions::default();
-        assert_eq!(carry(sessions, |_| Some(browser("A", "F")))[..2], OPENING);
+        assert_eq!(carry(sessions, |_| Some(browser("A", "F")))[..3], OPENING);
         assert_eq!(carry(sessions, |_| Some(browser("A", "F"))), ["DOM.enable"]);
         let renewed =
             |call: &Call| (call.session_id != Some("A".into())).then(|| browser("B", "F"));
-        assert_eq!(carry(sessions, renewed), ["DOM.enable", OPENING[0], OPENING[1], "DOM.enable"]);
-        assert_eq!(carry(sessions, |_| None), ["DOM.enable", OPENING[0]]);
+        assert_eq!(
+            carry(sessions, renewed),
+            ["DOM.enable", OPENING[0], OPENING[1], OPENING[2], "DOM.enable"]
+        );
+        assert_eq!(carry(sessions, |_| None), ["DOM.enable", OPENING[0], OPENING[1]]);
     }
 
     #[test]
