@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::names::{Fit, Kind};
-use crate::tree::{NodeId, Role, Tree};
+use crate::tree::{Flags, NodeId, Role, Tree};
 
 /// What an element is wanted for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -92,10 +92,33 @@ pub(super) fn best(tree: &Tree, purpose: Purpose, mut hits: Vec<Hit>) -> Vec<Hit
             choices.push(hit);
         }
     }
+    if purpose == Purpose::Fill {
+        keep_lists(tree, &mut choices);
+    }
     if choices.windows(2).all(|pair| lead_to_one_place(tree, pair[0].id, pair[1].id)) {
         choices.truncate(1);
     }
     choices
+}
+
+/// A list's filter box is often named after it, and so is the second list of a picker, which has
+/// buttons between the two. The first list takes the value for them all.
+fn keep_lists(tree: &Tree, choices: &mut Vec<Hit>) {
+    let is_list = |id| tree.role(id) == Role::Listbox && tree.nodes[id].has(Flags::MULTISELECT);
+    let all = choices.clone();
+    let mut next = all.iter().skip(1);
+    choices.retain(|hit| {
+        let is_box = matches!(tree.role(hit.id), Role::Textbox | Role::Searchbox);
+        !next.next().is_some_and(|list| is_box && is_list(list.id) && list.id == tree.end(hit.id))
+    });
+    if let [from, to] = choices[..]
+        && is_list(from.id)
+        && is_list(to.id)
+        && tree.parent(from.id) == tree.parent(to.id)
+        && (from.id..to.id).filter(|&id| tree.role(id) == Role::Button).count() >= 2
+    {
+        choices.truncate(1);
+    }
 }
 
 /// Without a size, or put beyond the page's edge.

@@ -104,6 +104,18 @@ fn a_whole_name_wins_but_a_heading_yields_to_its_button() {
 }
 
 #[test]
+fn a_picker_of_two_lists_is_one_field() {
+    let list = |name: &str, id: u32| {
+        format!(
+            "textbox \"Filter {name} teams\"\nlistbox \"All {name} teams\" multiselectable id={id}\n option \"A\"\n"
+        )
+    };
+    let picker = list("free", 2) + "button \"Add\"\nbutton \"Remove\"\n" + &list("chosen", 3);
+    check(&picker, Fill, &[("teams", 2), ("free teams", 2), ("chosen teams", 3)]);
+    refusal(&(list("free", 2) + &list("banned", 3)), "teams", Fill, ErrorKind::AmbiguousTarget);
+}
+
+#[test]
 fn a_field_is_called_by_the_text_beside_it() {
     let form = r#"
 paragraph
