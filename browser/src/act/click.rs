@@ -14,6 +14,7 @@ use crate::tab::Tab;
 
 /// Menus and tips open once the mouse has rested, usually for no longer than this.
 const HOVER_DELAY: Duration = Duration::from_millis(550);
+const DRAWN: &str = "is drawn on a canvas; click the canvas at a point";
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +103,9 @@ impl Tab {
             Kind::File => return Err(target.refuse("is a file input; fill it with a path")),
             _ => {}
         }
+        if target.is_drawn().await? {
+            return target.click_drawn(options).await;
+        }
         let chooser = target.intercept_file_chooser().await?;
         let point = target.aim(purpose).await?;
         let watch = self.watch(Some(&target.node)).await?;
@@ -151,6 +155,26 @@ impl Tab {
 }
 
 impl Target<'_> {
+    pub(super) async fn is_drawn(&self) -> Result<bool> {
+        self.node.call("isDrawn", &[]).await
+    }
+
+    /// Clicks a part of a canvas's picture as a screen reader does.
+    async fn click_drawn(&self, options: &ClickOptions) -> Result<()> {
+        let is_plain = (options.button, options.count) == (MouseButton::Left, 1);
+        if !is_plain || !options.modifiers.is_empty() || options.at.is_some() {
+            return Err(self.refuse(DRAWN));
+        }
+        let watch = self.tab().watch(Some(&self.node)).await?;
+        watch.after(self.activate().await).await
+    }
+
+    pub(super) async fn activate(&self) -> Result<()> {
+        self.node.world.equip();
+        let is_done: bool = self.node.call("activate", &[]).await?;
+        is_done.then_some(()).ok_or_else(|| self.refuse(DRAWN))
+    }
+
     async fn pointing_at(&self, offset: Point) -> Result<Purpose> {
         self.present().await?;
         let [_, _, width, height]: [f64; 4] = self.node.call("box", &[]).await?;

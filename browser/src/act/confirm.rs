@@ -1,6 +1,6 @@
 //! Leaves a field after it was filled, and reads it back.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axsnap::Element;
 use serde_json::json;
@@ -159,14 +159,18 @@ impl Target<'_> {
         if !self.becomes("hasEdited", SHOWING).await? {
             return Err(self.refuse("keeps its editor open, and has not taken the value"));
         }
-        let shown: String = self.node.call("editorText", &[]).await?;
-        if holds(&shown, value) || self.node.call("showsDates", &[json!(value)]).await? {
-            return Ok(());
+        // A formula shows its result. A grid may redraw a moment after its editor has closed.
+        let start = Instant::now();
+        while !value.starts_with('=') {
+            let shown: String = self.node.call("editorText", &[]).await?;
+            if holds(&shown, value) || self.node.call("showsDates", &[json!(value)]).await? {
+                break;
+            }
+            if start.elapsed() >= SHOWING {
+                return Err(self.refuse(format!("shows {} instead", quote(&shown))));
+            }
         }
-        if value.starts_with('=') {
-            return Ok(());
-        }
-        Err(self.refuse(format!("shows {} instead", quote(&shown))))
+        Ok(())
     }
 }
 

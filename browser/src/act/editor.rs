@@ -82,8 +82,11 @@ impl Target<'_> {
     }
 
     pub(super) async fn fill_cell(&self, value: &str) -> Result<Expected> {
-        let point = self.aim(Purpose::Pointing).await?;
-        self.tab().double_click_at(point).await?;
+        if self.is_drawn().await? {
+            self.activate().await?;
+        } else {
+            self.tab().double_click_at(self.aim(Purpose::Pointing).await?).await?;
+        }
         if !self.becomes("isEditing", SWITCHING).await? {
             self.tab().strike_keys("F2").await?;
             self.becomes("isEditing", SWITCHING).await?;

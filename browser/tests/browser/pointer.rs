@@ -1,6 +1,6 @@
 //! Where the mouse lands, and what the wheel turns.
 
-use axsnap_browser::Direction;
+use axsnap_browser::{ClickOptions, Direction};
 use serde_json::json;
 
 use crate::stage::Stage;
@@ -64,4 +64,19 @@ async fn a_click_waits_for_a_spinner_that_it_brought_up() {
         assert_eq!(stage.read("out.textContent").await, "Done", "{spinner}");
         stage.close().await;
     }
+}
+
+#[tokio::test]
+async fn a_canvas_is_clicked_through_its_input_layer_and_by_its_described_parts() {
+    let html = "<div style=position:relative><div><canvas><button onclick='slice = document.activeElement == this'>Slice</button></canvas></div>\
+        <div id=layer style='position:absolute;inset:0'></div></div><script>layer.onclick = (event) => { at = event.offsetX }</script>";
+    let stage = Stage::show(html).await;
+    let (canvas, options) = (stage.element("canvas").await, ClickOptions::default().at(30.0, 9.0));
+    stage.tab.click_with(&canvas, &options).await.unwrap();
+    stage.tab.click(&stage.element("button").await).await.unwrap();
+    assert_eq!(stage.read("[at, slice]").await, json!([30, true]));
+    stage.read("layer.style.background = 'white'").await;
+    let refusal = stage.tab.click_with(&canvas, &options).await.unwrap_err();
+    assert!(refusal.to_string().contains("is covered"), "{refusal}");
+    stage.close().await;
 }

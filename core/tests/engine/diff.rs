@@ -208,3 +208,13 @@ fn every_line_of_an_added_block_carries_its_marker() {
     let view = diff(&before, &format!("{before}generic\n \"one\\n- two\\n~ three\""));
     assert!(view.text().lines().skip(1).all(|line| line.starts_with("+ ")), "{view}");
 }
+
+#[test]
+fn a_long_value_that_gains_a_word_was_not_empty() {
+    let editor = |word: &str| {
+        let lines = "station: north\\n".repeat(12);
+        format!("textbox \"Code\" value=\"{lines}  interval: {word}\\n    units: mm\"")
+    };
+    let view = diff(&editor(""), &editor("223"));
+    assert!(view.text().contains("223") && !view.text().contains("empty"), "{}", view.text());
+}

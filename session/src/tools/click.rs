@@ -29,7 +29,7 @@ arguments! {
         r#ref: String,
         mode: Option<Mode>,
         modifiers: Option<String>,
-        /// x,y in it
+        /// x,y from its top left
         at: Option<String>,
         find: Option<String>,
     }

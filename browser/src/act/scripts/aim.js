@@ -7,6 +7,9 @@ globalThis.axsnapActions.extend("aim", (actions) => {
   const MOVES =
     /^(transform|translate|scale|left|top|right|bottom|margin|width|height|max[HW]|offsetD)/;
 
+  /** How long a drawing may take to follow the focus, in milliseconds. */
+  const FOCUSING = 250;
+
   /** Parts of a control that a click should miss, such as its tags. */
   const avoided = new Set();
 
@@ -150,6 +153,15 @@ globalThis.axsnapActions.extend("aim", (actions) => {
     );
   }
 
+  /** A drawing may take its input through a blank layer that lies over it. */
+  const isLayerOf = (hit, drawing) =>
+    drawing.matches("canvas,svg,video") &&
+    drawing.parentElement?.parentElement?.matches(":not(body,html)") &&
+    drawing.parentElement.parentElement.contains(hit) &&
+    !hit.closest(CONTROLS) &&
+    !tidy(shown(hit)) &&
+    getComputedStyle(hit).backgroundColor === "rgba(0, 0, 0, 0)";
+
   /** Whether an animation that will end moves the element, or is about to. */
   const isArriving = (element) =>
     document
@@ -181,6 +193,21 @@ globalThis.axsnapActions.extend("aim", (actions) => {
     middle,
     row,
     viewport: () => ({ x: innerWidth, y: innerHeight }),
+    /** What a canvas holds describes its picture, and has no place on the screen. */
+    isDrawn: (element) => !!element.parentElement?.closest("canvas"),
+
+    /** A drawing that gains the focus may pass it to its first part, which a click would then act on. */
+    async activate(element) {
+      const isFocusable = element.tabIndex >= 0 || element.hasAttribute("tabindex");
+      for (let tries = 0; isFocusable && !element.matches(":focus"); tries++) {
+        if (tries === 3) return false;
+        element.focus();
+        await actions.pause(FOCUSING);
+      }
+      element.click();
+      return true;
+    },
+
     coverAt: (x, y) => describe(elementAt(document, x, y)),
 
     /** A line may join several elements' text, and has the first one's id. This one has the words. */
@@ -214,7 +241,8 @@ globalThis.axsnapActions.extend("aim", (actions) => {
           scrollToPoint(target, () => middle(wordBoxes(target, words)[0]));
         for (const point of offset ? [atOffset(target, offset)] : points(target, words)) {
           const hit = elementAt(target.getRootNode(), point.x, point.y);
-          const dressed = forTyping && hit && !reach(hit, target) && dresses(hit, target);
+          const dressed =
+            hit && !reach(hit, target) && (forTyping ? dresses : isLayerOf)(hit, target);
           const quality = dressed ? 2 : reach(hit, target);
           if (!best || quality > best.quality) best = { ...point, quality, dressed: !!dressed };
           if (quality === 2) break;

@@ -79,6 +79,7 @@ globalThis.axsnapActions.extend("editor", (actions) => {
     /** The text that an editor shows, which for a long one is only a part. */
     async editorText(editor) {
       await pause(20);
+      if (actions.isDrawn(editor)) return editor.textContent;
       return editor.isContentEditable ? linesOf(editor) : (shown(editorBox(editor)) ?? "");
     },
 

@@ -175,7 +175,7 @@ globalThis.axsnapActions.extend("fields", (actions) => {
       !(
         actions.isEditing(cell) &&
         isSeen(actions.cellEditor(cell)) &&
-        actions.covers(rect(cell), actions.cellEditor(cell))
+        (actions.isDrawn(cell) || actions.covers(rect(cell), actions.cellEditor(cell)))
       ),
 
     /** Whether the browser ignores Enter in this field, given that its form has no button. */

@@ -51,7 +51,7 @@ pub(super) fn guess_names(tree: &mut Tree, hints: &Hints<'_>) {
         tree.nodes[id].flags.set(Flags::PICTURE, role == Role::Link && !has_text);
         if let Some(index) = hints.index(&tree.nodes[id]).filter(|_| !is_named) {
             let has_address = role == Role::Link && tree.leads_somewhere(id);
-            if let Some(hint) = guess(hints, index, has_address) {
+            if let Some(hint) = guess(hints, index, role, has_address) {
                 tree.nodes[id].extra_mut().hint = hint;
             }
         }
@@ -63,7 +63,7 @@ fn is_in_dropdown(tree: &Tree, id: NodeId) -> bool {
 }
 
 /// From the surest sign to the least. A link's address says more than the last few do.
-fn guess(hints: &Hints<'_>, index: usize, has_address: bool) -> Option<String> {
+fn guess(hints: &Hints<'_>, index: usize, role: Role, has_address: bool) -> Option<String> {
     let parts = || hints.dom.nodes[hints.dom.subtree(index)].iter().take(MOST_PARTS);
     let elements = || parts().filter(|part| part.kind != Kind::Text);
     let own = &hints.dom.nodes[index];
@@ -78,6 +78,8 @@ fn guess(hints: &Hints<'_>, index: usize, has_address: bool) -> Option<String> {
     if sure.is_some() || has_address {
         return sure;
     }
+    // The classes in an editor colour its text, and change with it.
+    let is_field = is_field || role == Role::Textbox;
     elements()
         .find_map(file_name)
         .or_else(|| by_attribute(&["name", "id"]))

@@ -201,7 +201,9 @@ fn mark_hidden(tree: &mut Tree, tallies: &[Tally], settings: &[Setting]) {
             run.add(tallies[next]);
             end = tree.end(next);
         }
-        if run.is_worth_folding() && (!setting.is_in_line || run.entries > 1) {
+        // An unseen log is a record of what was read out.
+        let is_log = tree.subtree(id).take(3).any(|it| tree.role(it) == Role::Log);
+        if (run.is_worth_folding() || is_log) && (!setting.is_in_line || run.entries > 1) {
             for inner in id..end {
                 tree.nodes[inner].flags -= Flags::ON_SCREEN;
             }

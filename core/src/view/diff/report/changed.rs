@@ -154,8 +154,10 @@ impl Report<'_> {
                 if is_value { (ChangeKind::Value, id) } else { (ChangeKind::Text, after.id) };
             let words =
                 |line: &Line, span: &Range<usize>| Some(line.flat.text[span.clone()].to_owned());
-            let (was, is) =
-                (words(before, &hunk.old).filter(|was| !was.is_empty()), words(after, &hunk.new));
+            let (was, is) = (
+                words(before, &hunk.old).filter(|was| !was.trim().is_empty()),
+                words(after, &hunk.new),
+            );
             changes.push(Change::at(kind, after.tree, id, was, is));
         }
         changes
