@@ -50,8 +50,15 @@ export const CASES = {
     fill("Stops", "York|Leeds", ["York", "Leeds"]),
     fill("Stops", "Leeds|Yorkton", ["Leeds", "Yorkton"]),
     fill("Volume", "65", 65),
-    refuse("Volume", "67", /steps/),
+    refuse("Volume", "67", /cannot hold "67"/),
     fill("Arrival", "2031-03-31", "2031-03-31"),
+  ],
+  "react-aria": [
+    fill("Share", "45", 45),
+    refuse("Share", "47", /cannot hold "47"/),
+    fill("First", "4|11", [4, 11], "Months"),
+    fill("Arrival", "2031-03-09", "2031-03-09"),
+    fill("month, Arrival", "7", "2031-07-09", "Arrival"),
   ],
   radix: [
     fill("Fruit", "Apple pie", "3"),

@@ -30,3 +30,14 @@ for (const page of pages) {
     }
   });
 }
+
+if (pages.includes("monaco")) {
+  test("an editor that draws its text apart from its field is read and clicked", async () => {
+    const view = await call("navigate", { url: `${site.url}/monaco` });
+    assert.match(view, /"Script" \(e\d+\) = "old = 1".* says "only the lines in view"/);
+    await call("fill", { fields: [{ ref: "Script", value: "if a:\n\n  b()" }] });
+    assert.ok((await call("snapshot", { ref: "Script" })).includes('"if a:\\n\\n  b()"'));
+    await call("click", { ref: "Legacy" });
+    assert.match(await call("click", { ref: "Script" }), /"Script".*focus|focus.*"Script"/);
+  });
+}

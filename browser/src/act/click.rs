@@ -106,6 +106,7 @@ impl Tab {
         if target.is_drawn().await? {
             return target.click_drawn(options).await;
         }
+        let target = target.part("editorInstead", &[]).await?.unwrap_or(target);
         let chooser = target.intercept_file_chooser().await?;
         let point = target.aim(purpose).await?;
         let watch = self.watch(Some(&target.node)).await?;

@@ -94,6 +94,9 @@ pub(super) fn best(tree: &Tree, purpose: Purpose, mut hits: Vec<Hit>) -> Vec<Hit
     }
     if purpose == Purpose::Fill {
         keep_lists(tree, &mut choices);
+        if are_segments(tree, &choices) {
+            choices.truncate(1);
+        }
     }
     if choices.windows(2).all(|pair| lead_to_one_place(tree, pair[0].id, pair[1].id)) {
         choices.truncate(1);
@@ -119,6 +122,15 @@ fn keep_lists(tree: &Tree, choices: &mut Vec<Hit>) {
     {
         choices.truncate(1);
     }
+}
+
+/// Whether these are the parts of one date or time, any of which takes the whole value.
+fn are_segments(tree: &Tree, choices: &[Hit]) -> bool {
+    let most = |hit: &Hit| Some(tree.nodes[hit.id].extra.as_ref()?.range?.1);
+    let is_beside_first = |hit: &Hit| tree.parent(hit.id) == tree.parent(choices[0].id);
+    choices.iter().all(|hit| tree.role(hit.id) == Role::Spinbutton && is_beside_first(hit))
+        && choices.iter().any(|hit| matches!(most(hit), Some(12.0 | 59.0)))
+        && choices.windows(2).any(|pair| most(&pair[0]) != most(&pair[1]))
 }
 
 /// Without a size, or put beyond the page's edge.

@@ -163,6 +163,8 @@ pub(super) fn ranked_entries(page: &Page) -> Vec<Entry> {
                 Tier::Search
             }
             Role::Link | Role::Option => continue,
+            // It selects its row, and so is of no use without the row.
+            Role::Checkbox if tree.ancestors(id).any(|it| tree.role(it) == Role::Row) => continue,
             role if role.is_field() => Tier::Fields,
             role if role.is_control() && !is_aside && is_told(tree, id) => Tier::Buttons,
             _ => continue,

@@ -116,6 +116,22 @@ fn a_picker_of_two_lists_is_one_field() {
 }
 
 #[test]
+fn the_segments_of_a_date_are_one_field() {
+    let group = |most: [u32; 2]| {
+        let part = |at: usize| {
+            format!(
+                " spinbutton \"part {at}, Due\" valuemin=1 valuemax={} id={}\n",
+                most[at],
+                at + 2
+            )
+        };
+        format!("group \"Due\"\n{}{}", part(0), part(1))
+    };
+    check(&group([12, 31]), Fill, &[("Due", 2)]);
+    refusal(&group([500, 90]), "Due", Fill, ErrorKind::AmbiguousTarget);
+}
+
+#[test]
 fn a_field_is_called_by_the_text_beside_it() {
     let form = r#"
 paragraph

@@ -193,6 +193,13 @@ globalThis.axsnapActions.extend("aim", (actions) => {
     middle,
     row,
     viewport: () => ({ x: innerWidth, y: innerHeight }),
+    /** A field that only takes the keys for an editor lies under the editor's text. */
+    editorInstead(element) {
+      const isSpeck = element.matches("textarea") && element.offsetWidth === 1;
+      if (!isSpeck && (!element.editContext || element.childNodes.length)) return undefined;
+      return [...outwards(element)].slice(1).find((it) => it.getBoundingClientRect().width > 40);
+    },
+
     /** What a canvas holds describes its picture, and has no place on the screen. */
     isDrawn: (element) => !!element.parentElement?.closest("canvas"),
 

@@ -59,11 +59,15 @@ globalThis.axsnapActions.extend("dates", (actions) => {
     return found.length > 1 && found.every(partOf) ? found : [];
   }
 
-  /** What to type in each segment, if the value is more than one segment's. */
+  /** What to type in each segment. One number is for the given segment alone. */
   function segmentTexts(element, value) {
     const parts = segments(element).map(partOf);
     const words = value.match(/\d+|[ap]m/gi) ?? [];
-    if (!parts.length || words.length === 1) return null;
+    if (!parts.length) return null;
+    if (words.length === 1) {
+      const text = /\d/.test(words[0]) ? pad(words[0]) : words[0][0].toUpperCase();
+      return segments(element).map((it) => (it === element ? text : null));
+    }
     if (!value) return parts.map(() => "");
     const dates = [...value.matchAll(ISO)];
     const times = [...value.matchAll(/(\d\d?):(\d\d)(?::(\d\d))?\s*([ap]m)?/gi)];

@@ -6,8 +6,12 @@ globalThis.axsnapActions.extend("slider", (actions) => {
 
   function reading(slider) {
     const isNative = slider.localName === "input";
+    // Behind a drawn thumb, the library follows the keys and the mouse, and commits at their end.
+    const knob = actions.knob(slider);
+    const isBehindThumb =
+      knob && knob !== slider && rect(knob).width < 60 && rect(knob).height < 60;
     return {
-      native: isNative,
+      native: isNative && !isBehindThumb,
       now: numeric(isNative ? slider.value : slider.ariaValueNow),
       min: numeric(isNative ? slider.min || "0" : slider.ariaValueMin),
       max: numeric(isNative ? slider.max || "100" : slider.ariaValueMax),

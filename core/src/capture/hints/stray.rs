@@ -6,6 +6,7 @@
 use std::cell::LazyCell;
 
 use super::context::Hints;
+use super::editors::Editor;
 use super::roles;
 use super::sight::{Sight, Sights};
 use crate::capture::IdMap;
@@ -19,8 +20,14 @@ const MANY_CONTROLS: usize = 3;
 const MOST_STRAYS: usize = 64;
 
 /// The tree with those parts rebuilt from the DOM, or `None` if there are none.
-pub(super) fn restore(bare: &Tree, hints: &Hints<'_>, sights: &Sights<'_>) -> Option<Tree> {
-    let strays = find(bare, hints, sights);
+pub(super) fn restore(
+    bare: &Tree,
+    hints: &Hints<'_>,
+    sights: &Sights<'_>,
+    editors: &[Editor],
+) -> Option<Tree> {
+    let mut strays = find(bare, hints, sights);
+    strays.retain(|&top| !editors.iter().any(|it| hints.dom.subtree(top).contains(&it.lines)));
     if strays.is_empty() {
         return None;
     }
