@@ -22,7 +22,8 @@ const MOST_SCOPES: usize = 6;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Locator {
-    /// The shortest target that locates the element, and never one that holds a field's value.
+    /// A short target that locates the element. It names the row or item that the element acts on,
+    /// and never holds a field's value.
     pub target: String,
     /// The element's role, as compact text prints it.
     pub role: String,
@@ -95,7 +96,13 @@ pub(crate) fn locator(page: &Page, id: NodeId, purpose: Purpose) -> Result<Locat
             || (tree.subtree(id) == (hit - 1..hit + 1) && tree.role(hit) == Role::Text)
     };
     let scopes = scopes(page, id);
-    for scope in std::iter::once(None).chain(scopes.iter().map(Some)) {
+    // The only Delete button of a table today may be another record's tomorrow.
+    let item = tree.ancestors(id).find(|&it| tree.role(it).is_item());
+    let item = item.filter(|&item| texts(tree, item).next().is_some_and(|title| title != name));
+    let item_role = item.map(|item| tree.nodes[item].role_word());
+    let (of_item, others) =
+        scopes.split_at(scopes.iter().take_while(|(role, _)| Some(*role) == item_role).count());
+    for scope in of_item.iter().map(Some).chain([None]).chain(others.iter().map(Some)) {
         for subject in &subjects {
             let target = match scope {
                 None => subject.clone(),
