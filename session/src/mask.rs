@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// A shorter value is hidden only as a whole word, and a shorter start of one is left alone.
-const TELLING_LENGTH: usize = 4;
+pub(crate) const TELLING_LENGTH: usize = 4;
 const DIGIT_SEPARATORS: [char; 4] = [' ', '-', '.', '/'];
 
 /// Values to hide, each with what stands in its place.

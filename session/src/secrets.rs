@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Context, Error, Result};
-use crate::mask::Mask;
+use crate::mask::{Mask, TELLING_LENGTH};
 
 pub(crate) const PREFIX: &str = "secret:";
 const LARGEST_FILE: usize = 64 << 10;
@@ -56,11 +56,29 @@ impl Secrets {
 
     /// The secret that a value such as `secret:PIN` names, or else the value itself.
     pub(crate) fn reveal<'a>(&'a self, value: &'a str) -> Result<&'a str> {
-        let (Some(name), Some(values)) = (name_in(value), &self.values) else { return Ok(value) };
+        let Some(name) = name_in(value) else { return Ok(value) };
+        let Some(values) = &self.values else {
+            // An export writes such names. Typed as it stands, one would become a password.
+            let is_variable = name.starts_with(char::is_uppercase) && name == name.to_uppercase();
+            let refusal = || Error::invalid(format!("{value} needs --secrets FILE"));
+            return if is_variable { Err(refusal()) } else { Ok(value) };
+        };
         values.get(name).map(String::as_str).ok_or_else(|| {
             let names: Vec<&str> = values.keys().map(String::as_str).collect();
             Error::invalid(format!("there is no secret {name}; there are: {}", names.join(", ")))
         })
+    }
+
+    /// From now on hides the start of a secret too, if an error quotes that as what a field kept.
+    pub(crate) fn hide_start_in(&mut self, error: &str) {
+        for (name, value) in self.values.iter().flatten() {
+            let starts = value.char_indices().enumerate().take(error.len()).skip(TELLING_LENGTH);
+            let mut starts = starts.map(|(length, (end, _))| (length, &value[..end]));
+            let is_quoted = |start: &str| error.contains(&axsnap::quote(start));
+            if let Some((length, start)) = starts.find(|(_, start)| is_quoted(start)) {
+                self.mask.hide(start, format!("{PREFIX}{name}[:{length}]"));
+            }
+        }
     }
 
     /// The text with `secret:NAME` in place of each secret.
@@ -91,6 +109,14 @@ mod tests {
             let error = secrets.reveal("secret:PUK").unwrap_err().to_string();
             assert_eq!(error, "there is no secret PUK; there are: KEY, PIN");
         }
+    }
+
+    #[test]
+    fn the_name_of_a_secret_is_refused_without_a_file() {
+        let none = Secrets::default();
+        let error = none.reveal("secret:PASSWORD_2").unwrap_err().to_string();
+        assert_eq!(error, "secret:PASSWORD_2 needs --secrets FILE");
+        assert_eq!(none.reveal("secret:garden").unwrap(), "secret:garden");
     }
 
     #[test]
