@@ -77,6 +77,9 @@ pub(crate) fn says_the_same(one: &str, other: &str) -> bool {
     essence(one).eq(essence(other))
 }
 
+/// Stands on both sides of text that is struck out.
+pub(crate) const STRIKE: &str = "~~";
+
 /// A script written without spaces between words.
 pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c as u32,

@@ -1,7 +1,8 @@
 //! Keeps the meaning of inline styling that plain text would lose.
 
 use super::math::grouped;
-use crate::tree::{Fate, NodeId, Role, Tree};
+use crate::text::STRIKE;
+use crate::tree::{Fate, Flags, NodeId, Role, Tree};
 
 /// A script with more nodes than this is a note, not an exponent.
 const LARGEST_SCRIPT: usize = 8;
@@ -11,9 +12,11 @@ const LARGEST_SCRIPT: usize = 8;
 pub(super) fn write_inline_notation(tree: &mut Tree) {
     let mut struck_until = 0;
     tree.rewrite(|tree, id| match tree.role(id) {
-        Role::Deletion if id >= struck_until => {
+        role if (role == Role::Deletion || tree.nodes[id].has(Flags::STRUCK))
+            && id >= struck_until =>
+        {
             struck_until = tree.end(id);
-            surround(tree, id, "~~", "~~");
+            surround(tree, id, STRIKE, STRIKE);
             Fate::Keep
         }
         Role::RubyAnnotation if tree.descendants(id).len() <= LARGEST_SCRIPT => {

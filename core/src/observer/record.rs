@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
 
-use crate::text::number_shape;
+use crate::text::{STRIKE, number_shape};
 use crate::tree::{hash_number, hash_text};
 
 /// A text with a measure and at most this many letters is only about that measure.
@@ -43,6 +43,8 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn new(text: &str, is_field: bool) -> Self {
+        // A task that is struck out is still the same task.
+        let text = &text.replace(STRIKE, "");
         let words: Vec<&str> = text.split_whitespace().collect();
         let (mut steady, mut identifiers, mut has_measure) = (0, Vec::new(), false);
         for (at, &word) in words.iter().enumerate() {

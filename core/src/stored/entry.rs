@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::tree::{Extra, Flags, Node, Role, Tree};
 
 /// Flags by the names that files use. These never change, whatever the bits do.
-const FLAG_NAMES: [(Flags, &str); 18] = [
+const FLAG_NAMES: [(Flags, &str); 19] = [
     (Flags::SHOWS_REF, "showsRef"),
     (Flags::BY_LABEL, "byLabel"),
     (Flags::PREFORMATTED, "preformatted"),
@@ -26,6 +26,7 @@ const FLAG_NAMES: [(Flags, &str); 18] = [
     (Flags::SUBMITS, "submits"),
     (Flags::TAKES_PHONE, "takesPhone"),
     (Flags::TAKES_EMAIL, "takesEmail"),
+    (Flags::STRUCK, "struck"),
 ];
 
 #[derive(Default, Serialize, Deserialize)]

@@ -99,6 +99,8 @@ bitflags::bitflags! {
         const PICTURE = 1 << 42;
         /// A message that is only for screen readers.
         const SPOKEN = 1 << 43;
+        /// A style draws a line through the text in it.
+        const STRUCK = 1 << 44;
 
         /// The DOM says that this button sends its form, or that this field is of that type.
         const SUBMITS = 1 << 56;

@@ -12,6 +12,7 @@ mod logins;
 mod recovery;
 mod refs;
 mod replies;
+mod seeing;
 mod sessions;
 mod shell;
 #[path = "../../../../browser/tests/support/site.rs"]

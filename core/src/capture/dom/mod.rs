@@ -91,6 +91,7 @@ bitflags::bitflags! {
         const GRAB = 1 << 24;
         const DRAGGABLE = 1 << 25;
         const UNDERLINED = 1 << 26;
+        const STRUCK = 1 << 27;
 
         const OUT_OF_FLOW = Self::ABSOLUTE.bits() | Self::FIXED.bits();
         const SCROLLS = Self::SCROLLS_X.bits() | Self::SCROLLS_Y.bits();
@@ -196,6 +197,7 @@ impl DomNode {
             (Facts::SCROLLS_X, scrolls(across)),
             (Facts::SCROLLS_Y, scrolls(down)),
             (Facts::UNDERLINED, decoration == "underline"),
+            (Facts::STRUCK, decoration.contains("line-through")),
         ] {
             if holds {
                 self.facts |= fact;

@@ -28,6 +28,7 @@ pub(super) fn copy(tree: &mut Tree, hints: &Hints<'_>, sights: &Sights<'_>) {
             node.flags |= Flags::BLOCK;
         }
         node.flags.set(Flags::CURRENT, source.has(Facts::CURRENT));
+        node.flags.set(Flags::STRUCK, source.has(Facts::STRUCK) && node.role != Role::Deletion);
         if node.role == Role::None {
             continue;
         }

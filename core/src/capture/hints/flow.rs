@@ -188,7 +188,8 @@ fn lost_above(bare: &Tree, hints: &Hints<'_>) -> Vec<Option<usize>> {
     for index in 1..lost.len() {
         let parent = dom.parent(index);
         if !is_present[parent] && parent != 0 {
-            let is_wanted = hints.may_gain_ref(parent) || dom.nodes[parent].has(Facts::CURRENT);
+            let is_wanted =
+                hints.may_gain_ref(parent) || dom.nodes[parent].has(Facts::CURRENT | Facts::STRUCK);
             lost[index] = if is_wanted { Some(parent) } else { lost[parent] };
         }
     }

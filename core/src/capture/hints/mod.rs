@@ -1,6 +1,7 @@
 //! Adds to one document's accessibility tree what only its DOM knows.
 
 mod attributes;
+mod cells;
 mod classes;
 mod clickable;
 mod context;
@@ -25,6 +26,7 @@ pub(super) fn apply(bare: &Tree, dom: &Dom, listeners: &Listeners) -> Tree {
     let sights = Sights::new(&hints, hints.measured(bare));
     let editors = editors::find(bare, &hints);
     let completed = stray::restore(bare, &hints, &sights, &editors);
+    let completed = cells::restore(completed.as_ref().unwrap_or(bare), &hints).or(completed);
     let mut tree = flow::restore(completed.as_ref().unwrap_or(bare), &hints);
     let labels = labels::stand_in_for_fields(&mut tree, &hints);
     clickable::mark(&mut tree, &hints, &labels);

@@ -14,7 +14,8 @@ export function layoutOf(style) {
 /** Styles that reach only the element and its own text; heirs show their own change. */
 export function paintOf(style) {
   const text = `${style.whiteSpaceCollapse} ${style.textTransform} ${style.webkitTextSecurity}`;
-  return `${style.visibility} ${style.cursor} ${text}`;
+  const isStruck = style.textDecorationLine.includes("line-through");
+  return `${style.visibility} ${style.cursor} ${text} ${isStruck}`;
 }
 
 /** Styles that decide whether a person can see the element. The reader ignores the rest inline. */

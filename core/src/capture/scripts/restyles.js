@@ -5,7 +5,7 @@
 /** The declarations that can change what `looks.js` reads. */
 const TELLING = new RegExp(
   "(?:^|; )(?:all|display|float|position|overflow|opacity|visibility|interactivity|cursor|content" +
-    "|white-space|text-transform|list-style|counter|appearance" +
+    "|white-space|text-transform|list-style|counter|appearance|text-decoration(?=[^;]*line-through)" +
     "|-webkit-(?:text-security|line-clamp|box-orient))[\\w-]*:[^;]*",
   "g",
 );
