@@ -45,6 +45,10 @@ pub struct Element {
     /// The words that a target named, when they are only part of this element's plain text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<String>,
+    /// Whether it is a control whose name says more than the target that named it.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_partly_named: bool,
 }
 
 impl Element {
@@ -60,6 +64,7 @@ impl Element {
             bounds: None,
             reference: String::new(),
             words: None,
+            is_partly_named: false,
         }
     }
 }
@@ -200,7 +205,11 @@ impl Snapshot {
     }
 
     pub(crate) fn located(&self, found: Found) -> Element {
-        let mut element = Element { words: found.words, ..self.element(found.target) };
+        let mut element = Element {
+            words: found.words,
+            is_partly_named: found.is_partly_named,
+            ..self.element(found.target)
+        };
         let tree = &self.page.tree;
         // Text that a style or a rule made has no node of its own to click.
         if let (Target::Node(id), None, false) =
@@ -244,6 +253,7 @@ impl Snapshot {
             frame_id: document.and_then(|document| present(&document.frame_id)),
             bounds: node.extra.as_ref().and_then(|extra| extra.bounds),
             words: None,
+            is_partly_named: false,
         }
     }
 }

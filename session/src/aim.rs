@@ -31,6 +31,11 @@ impl Visit {
     /// As [`Visit::element`], for an action.
     pub async fn aim(&mut self, target: &str, purpose: Purpose) -> Result<Aim> {
         let (page, element) = self.await_element(target, purpose).await?;
+        if element.is_partly_named {
+            let Element { role, name, .. } = &element;
+            let (target, name) = (axsnap::quote(target), axsnap::quote(name));
+            self.notices.push(format!("took {role} {name} for {target}"));
+        }
         let page = self.shown.track(page);
         let name = match target.trim().strip_prefix(CSS) {
             Some(selector) => Name::Selector(selector.to_owned()),

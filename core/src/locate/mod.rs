@@ -23,6 +23,7 @@ pub(crate) use locator::locator;
 use crate::error::{Error, ErrorKind, Result};
 use crate::page::Page;
 use crate::refs::{self, Target};
+use names::Fit;
 use search::Search;
 
 const LONGEST_TARGET: usize = 1000;
@@ -49,6 +50,8 @@ pub(crate) struct Found {
     pub is_by_ref: bool,
     /// The target's words, when they are only part of some plain text.
     pub words: Option<String>,
+    /// Whether it is a control whose name says more than the target.
+    pub is_partly_named: bool,
 }
 
 pub(crate) fn locate(page: &Page, written: &str, purpose: Purpose) -> Result<Found> {
@@ -61,7 +64,7 @@ pub(crate) fn locate(page: &Page, written: &str, purpose: Purpose) -> Result<Fou
         return invalid(format!("a target may have {LONGEST_TARGET} bytes; give a few words"));
     }
     if let Some(target) = refs::if_ref(page.tree.ref_style, written, page.look_up(written))? {
-        return Ok(Found { target, is_by_ref: true, words: None });
+        return Ok(Found { target, is_by_ref: true, words: None, is_partly_named: false });
     }
     let search = Search::new(page, purpose);
     let outcome = search.run(written)?;
@@ -71,6 +74,7 @@ pub(crate) fn locate(page: &Page, written: &str, purpose: Purpose) -> Result<Fou
             target: Target::Node(hit.id),
             is_by_ref: outcome.is_by_ref,
             words: hit.is_part_of_text().then_some(outcome.name),
+            is_partly_named: !outcome.is_by_ref && hit.fit == Fit::Words && hit.kind.is_control(),
         }),
         _ => Err(explain::several_fit(page, written, &outcome.best)),
     }

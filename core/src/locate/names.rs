@@ -10,6 +10,7 @@ use crate::tree::{Class, Flags, NodeId, Role, Tree};
 
 /// How much of a line or an item, joined up, counts as its name.
 const LONGEST_JOINED: usize = 400;
+const REVERSALS: [&str; 6] = ["undo ", "cancel ", "stop ", "do not ", "don't ", "never "];
 
 /// How some words fit a name, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -174,6 +175,9 @@ impl Wanted {
         let fit = self.fit(name)?;
         let (role, is_nameless) = (tree.role(name.id), tree.name(name.id).is_empty());
         let is_whole = fit <= Fit::Trimmed;
+        if role.is_control() && is_reversed(&name.text) && !is_reversed(&self.text) && !is_whole {
+            return None;
+        }
         match name.source {
             Source::Own => Some(fit),
             Source::Placeholder => Some(fit.max(Fit::Trimmed)),
@@ -187,6 +191,12 @@ impl Wanted {
             Source::Apart => is_whole.then_some(Fit::Apart),
         }
     }
+}
+
+/// `Undo delete` and `Do not save` hold the words for the opposite action.
+fn is_reversed(name: &str) -> bool {
+    let opening = text::prefix(name, 12).to_lowercase().replace('’', "'") + " ";
+    REVERSALS.iter().any(|word| opening.starts_with(word))
 }
 
 /// `Issues` of `Issues 12`, `Save` of `Save Ctrl+S`, and `Phone` of `Phone (optional)`.

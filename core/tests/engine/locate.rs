@@ -255,3 +255,17 @@ fn every_control_has_a_locator_that_finds_it_again() {
     assert_eq!(delete.scope_role.as_deref(), Some("row"));
     assert_eq!(delete.scope_text.as_deref(), Some("INV-0002"));
 }
+
+#[test]
+fn a_locator_names_its_row_although_no_other_row_has_such_a_control() {
+    let delete = page(&invoices(1)).locator("Delete", &LocateOptions::default()).unwrap();
+    assert_eq!(delete.target, "Delete in INV-0000");
+}
+
+#[test]
+fn words_do_not_name_the_control_that_does_the_opposite() {
+    let tree = "button \"Undo delete\" id=2\nbutton \"Don’t save\" id=3";
+    refusal(tree, "Delete", Click, ErrorKind::TargetNotFound);
+    refusal(tree, "Save", Click, ErrorKind::TargetNotFound);
+    check(tree, Click, &[("Undo", 2), ("undo delete", 2), ("Don’t save", 3)]);
+}

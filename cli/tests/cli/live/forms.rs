@@ -154,3 +154,10 @@ fn an_aria_option_ends_up_selected() {
         has(&mcp.fail("fill", fields(&page, &[field])), "as chosen");
     }
 }
+
+#[test]
+fn a_line_break_parts_words_in_a_field_of_one_line() {
+    let mut mcp = Mcp::start();
+    let page = mcp.show("<input aria-label=Address>");
+    has(&mcp.fill(&page, "Address", "Flat 1\r\n22 High St\n"), "\"Flat 1 22 High St\"");
+}
