@@ -15,7 +15,8 @@ const MOST_GROWTH = 1.05;
 const PAGE = `<!doctype html><title>Tasks</title><h1>Tasks</h1>
   <label>Note <input id="note"></label> <button onclick="add(note.value)">Add</button>
   <button onclick="confirm('Sure?') && add('confirmed')">Ask</button>
-  <button onclick="open('/popup')">Open</button> <button onclick="window.close()">Leave</button>
+  <button onclick="window.open('/popup')">Open</button>
+  <button onclick="window.close()">Leave</button>
   <ul id="list"></ul><iframe title="Help" srcdoc="<p>Help"></iframe>
   <script>
     async function add(text) {
