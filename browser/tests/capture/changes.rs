@@ -55,6 +55,17 @@ const SPLICED: &[Change] = &[
         "o.animate({ visibility: 'visible' }, { fill: 'forwards' }).finish()",
         "Animated in",
     ),
+    (
+        "<div id=w><p>Kept</p></div>",
+        "away = w.firstChild; away.remove(); (async () => { await 0; away.append(' away'); w.append(away) })()",
+        "Kept away",
+    ),
+    (
+        "<span id=x></span><p id=y hidden></p>",
+        "x.innerHTML = '<i><button aria-labelledby=y></button></i>'; y.append('Late tie')",
+        "button \"Late tie\"",
+    ),
+    ("", "y.firstChild.data = 'Still tied'", "button \"Still tied\""),
     ("", "document.title = 'Retitled'", "Retitled"),
     (
         "<style>div:has(> #q:checked) p { text-transform: uppercase }</style>\

@@ -12,8 +12,10 @@ use super::protocol::{Evaluated, World, parse};
 /// An expression whose value is a new watcher.
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
     let modules = [
+        include_str!("scripts/edits.js"),
         include_str!("scripts/flat-tree.js"),
         include_str!("scripts/looks.js"),
+        include_str!("scripts/matches.js"),
         include_str!("scripts/relations.js"),
         include_str!("scripts/restyles.js"),
         include_str!("scripts/sweep.js"),

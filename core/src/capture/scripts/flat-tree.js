@@ -9,6 +9,14 @@ const ELEMENT = 1;
  * element is the `parent` of that element's children.
  */
 export function walk(top, parent, visit) {
+  visitChildren(top, parent, function descend(node, above, isText) {
+    const below = visit(node, above, isText);
+    if (!isText) visitChildren(node, below, descend);
+  });
+}
+
+/** As `walk`, for one level. */
+export function visitChildren(top, parent, visit) {
   const assigned = top.localName === "slot" ? top.assignedNodes?.() : undefined;
   if (assigned?.length) {
     for (const node of assigned) step(node, parent, visit);
@@ -25,13 +33,13 @@ const { get: nextSibling } = Object.getOwnPropertyDescriptor(Node.prototype, "ne
 
 function step(node, parent, visit) {
   const type = node.nodeType;
-  if (type === ELEMENT) walk(node, visit(node, parent, false), visit);
-  else if (type === TEXT) visit(node, parent, true);
+  if (type === ELEMENT || type === TEXT) visit(node, parent, type === TEXT);
 }
 
-/** How many nodes of any type these documents and shadow roots hold. */
-export function census(roots) {
-  let count = 0;
+/** How many nodes of any type a document and these of its shadow roots hold. */
+export function census([page, ...roots]) {
+  // XPath is quicker than a walker, but does not enter shadow roots.
+  let count = page.evaluate("count(/descendant::node())", page).numberValue;
   for (const root of roots) {
     for (const walker = document.createTreeWalker(root); walker.nextNode(); ) count++;
   }

@@ -1,5 +1,7 @@
 // Elements whose name, state or children come from somewhere else in the document.
 
+import { Matches } from "./matches.js";
+
 const BY_ID = ["aria-owns", "aria-controls", "popovertarget", "commandfor", "interestfor"];
 const REFLECTED = ["aria-labelledby", "aria-describedby", "aria-activedescendant"];
 const REFERRERS = ["label", "[usemap]", ...[...BY_ID, ...REFLECTED].map((name) => `[${name}]`)];
@@ -7,11 +9,15 @@ const REFERRERS = ["label", "[usemap]", ...[...BY_ID, ...REFLECTED].map((name) =
 /** Elements that own others, or once did. */
 const owners = new WeakSet();
 
+const referrers = new Matches(REFERRERS.join());
+
 /** A map from each element that refers to others, to those others. */
-export function findRelations(roots) {
+export function findRelations(roots, edits) {
   const relations = new Map();
   for (const root of roots) {
-    for (const element of root.querySelectorAll(REFERRERS.join())) {
+    const found =
+      root === document ? referrers.after(edits) : root.querySelectorAll(REFERRERS.join());
+    for (const element of found) {
       relations.set(element, targetsOf(element, root));
       if (element.hasAttribute("aria-owns")) owners.add(element);
     }

@@ -2,6 +2,8 @@
 // every element. A rule's effect changes only if the sheets do, if an element at or above its
 // subject is edited, or if the rule is "restless": it depends on state, siblings or a function.
 
+import { Matches } from "./matches.js";
+
 /** The declarations that can change what `looks.js` reads. */
 const TELLING = new RegExp(
   "(?:^|; )(?:all|display|float|position|overflow|opacity|visibility|interactivity|cursor|content" +
@@ -13,8 +15,8 @@ const LITERAL = /\\.|"(?:\\.|[^"\\])*"/g;
 const RESTLESS = /[+~](?!=)|(?<!:):(?!:|not\(|is\(|where\(|root\b)/;
 /** Elements that the browser's own rules, or a function in their `style`, can restyle at any time. */
 const ALWAYS = [
-  "[popover],:modal,details,dialog,input,select,textarea,img,object,embed,video,audio",
-  "svg:has(animate,set),[style*='var(' i],[style*='attr(' i],[style*='if(' i],[style*='calc(' i]",
+  "[popover],details,dialog,input,select,textarea,img,object,embed,video,audio",
+  "animate,set,[style*='var(' i],[style*='attr(' i],[style*='if(' i],[style*='calc(' i]",
 ].join();
 /** Past these, asking the elements is quicker than reading the sheets. */
 const MOST_CHARACTERS_PER_NODE = 20;
@@ -26,14 +28,16 @@ export class Restyles {
   /** Each restless selector, with the elements that it matched at the last look. */
   #restless = [];
   #unsteady = [];
+  #always = new Matches(ALWAYS);
   #isFutile = false;
 
   /**
    * The elements at or below which styles may have changed since the last call, besides edited
    * ones; or null if that could be anywhere. Shadow roots have sheets of their own, not read here.
    */
-  find(nodeCount) {
+  find(nodeCount, edits) {
     if (this.#isFutile) return null;
+    const always = this.#always.after(edits);
     try {
       const sheets = withImports([...document.styleSheets, ...document.adoptedStyleSheets]);
       const text = sheets.map(textOf).join("\n");
@@ -50,7 +54,7 @@ export class Restyles {
       }
       [this.#text, this.#media] = [text, media];
       this.#isFutile = this.#restless.length > MOST_SELECTORS;
-      const found = this.#isFutile ? null : this.#rematch();
+      const found = this.#isFutile ? null : this.#rematch(always);
       return isSame ? found : null;
     } catch {
       // A sheet from another origin, or a selector that means nothing outside its sheet.
@@ -59,10 +63,10 @@ export class Restyles {
     }
   }
 
-  #rematch() {
+  #rematch(always) {
     const before = this.#unsteady;
     const animated = document.getAnimations().map((animation) => animation.effect?.target);
-    this.#unsteady = [...document.querySelectorAll(ALWAYS), ...animated];
+    this.#unsteady = [...Array.from(always, reachOf), document.fullscreenElement, ...animated];
     const found = new Set([...before, ...this.#unsteady]);
     for (const rule of this.#restless) {
       const now = new Set(document.querySelectorAll(rule.selector));
@@ -74,6 +78,15 @@ export class Restyles {
     }
     return found;
   }
+}
+
+/** An animation in a drawing can restyle any part of it. */
+function reachOf(element) {
+  let reach = element;
+  if (element instanceof SVGAnimationElement) {
+    while (reach.ownerSVGElement) reach = reach.ownerSVGElement;
+  }
+  return reach;
 }
 
 function withImports(sheets) {

@@ -1,7 +1,7 @@
 // One pass over a document that compares every node with the record of the pass before.
 // Styles are compared everywhere, unless the caller knows where they can have changed.
 
-import { walk } from "./flat-tree.js";
+import { visitChildren } from "./flat-tree.js";
 import {
   countersOf,
   generatedBy,
@@ -17,7 +17,11 @@ import {
 
 const LISTS = new Set(["ol", "ul", "menu"]);
 /** Whether one of these has a box inside another depends on nothing but their styles. */
-const PLAIN = new Set("a b code div em i li ol p span strong tbody td th tr ul".split(" "));
+const PLAIN = new Set(
+  `a abbr article aside b bdi blockquote cite code dd div dl dt em figcaption figure footer h1 h2 h3
+  h4 h5 h6 header i label li main nav ol p pre section small span strong sub sup table tbody td th
+  thead time tr ul`.split(/\s+/),
+);
 
 /** What the last pass saw of a node. */
 class Sighting {
@@ -32,6 +36,8 @@ class Sighting {
   lastChild = null;
   lastChildBefore = null;
   isMoved = false;
+  /** Anything below it may have come or gone unobserved. */
+  isUnwatched = false;
   hasNewNeighbour = false;
   isChanged = false;
   /** It or something below it has changed. */
@@ -65,30 +71,37 @@ class Sighting {
 export class Sweep {
   /** Every node of the flat tree in order, the document first. */
   sightings = [];
+  /** How many of them are marked. */
+  changes = 0;
+  /** The nodes that the reader does not hold. */
+  added = [];
   stateful = [];
   /** The elements that may scroll. */
   panes = [];
+  /** The document and its shadow roots. */
+  roots = [document];
   #known;
+  #before;
+  #edits;
+  #hasCounters = false;
   #restyled;
   #generating;
 
   /**
-   * `known` maps nodes to sightings and outlives the sweep. `roots` gains each shadow root.
+   * `known` maps nodes to sightings and outlives the sweep. `before` lists those of the last pass.
    * `findRestyled` gives the elements at or below which styles may have changed, or null for any.
    */
-  constructor(known, roots, findRestyled) {
-    this.#known = known;
-    this.roots = roots;
-    const top = this.#see(document, null, false);
-    walk(document, top, (node, parent, isText) => this.#see(node, parent, isText));
-    for (const seen of this.sightings.toReversed()) {
-      if (seen.parent) seen.parent.end = Math.max(seen.parent.end, seen.end);
-    }
+  constructor(known, before, edits, findRestyled) {
+    [this.#known, this.#before, this.#edits] = [known, before, edits];
+    this.#visit(document, null, false);
+    for (const seen of before) if (!this.holds(seen)) seen.index = -1;
+    this.#before = this.#edits = null;
+    const [top] = this.sightings;
     this.#restyled = findRestyled(this.sightings.length);
     top.isRestyled = !this.#restyled;
-    if (this.#restyled) for (const root of roots) this.#restyled.add(root.host);
+    if (this.#restyled) for (const root of this.roots) this.#restyled.add(root.host);
     for (const seen of this.sightings) this.#compare(seen);
-    this.#compareCounters();
+    if (this.#hasCounters) this.#compareCounters();
   }
 
   /** Whether a sighting is of this pass, and not left over from an earlier one. */
@@ -127,6 +140,7 @@ export class Sweep {
     // The document has no facts, and its node is always fetched.
     if (seen.isChanged || !seen.parent) return false;
     seen.isChanged = true;
+    this.changes++;
     return true;
   }
 
@@ -138,12 +152,37 @@ export class Sweep {
     }
   }
 
-  #see(node, parent, isText) {
+  #visit = (node, parent, isText) => {
     let seen = this.#known.get(node);
     if (!seen) {
       seen = new Sighting(node, isText);
       this.#known.set(node, seen);
     }
+    this.#enter(seen, parent);
+  };
+
+  /** Children that no mutation has touched are taken from the last pass, which is much quicker. */
+  #enter(seen, parent) {
+    const { node, name, start, end } = seen;
+    this.#place(seen, parent);
+    if (name === null) return;
+    const { areComplete, edited, parents } = this.#edits;
+    seen.isUnwatched = !areComplete || parent?.isUnwatched || seen.isMoved || !!edited.get(node);
+    const root = parent && node.shadowRoot;
+    if (root) this.roots.push(root);
+    if (seen.isUnwatched || root || name === "slot" || parents.has(node)) {
+      visitChildren(node, seen, this.#visit);
+    } else {
+      for (let at = start + 1; at < end; ) {
+        const child = this.#before[at];
+        at = child.end;
+        this.#enter(child, seen);
+      }
+    }
+    seen.end = this.sightings.length;
+  }
+
+  #place(seen, parent) {
     seen.isChanged = seen.isReached = seen.isAllChanged = false;
     seen.isMoved = seen.parent !== parent || seen.index < 0;
     seen.hasNewNeighbour = seen.previous !== (parent?.lastChild ?? null);
@@ -155,8 +194,7 @@ export class Sweep {
     seen.start = this.sightings.length;
     seen.end = this.sightings.push(seen);
     if (parent) parent.lastChild = seen;
-    if (!isText && node.shadowRoot) this.roots.push(node.shadowRoot);
-    return seen;
+    if (seen.index < 0) this.added.push(seen.node);
   }
 
   #compare(seen) {
@@ -196,6 +234,7 @@ export class Sweep {
     if (seen.isPane) this.panes.push(node);
     const marker = seen.marker && seen.marker + numberOf(node, seen.marker, parent.list);
     if (replace(seen, "generated", seen.pseudo + marker)) this.#mark(seen);
+    this.#hasCounters ||= seen.generated !== "" && counts(seen);
   }
 
   #compareLooks(seen) {
@@ -216,8 +255,6 @@ export class Sweep {
 
   /** A CSS counter depends on every change to a counter before it. */
   #compareCounters() {
-    const counts = (seen) => /\bcounters?\(/.test(seen.generated);
-    if (!this.sightings.some((seen) => seen.generated && counts(seen))) return;
     let history = 0;
     for (const seen of this.sightings) {
       if (!seen.style || seen.isHidden) continue;
@@ -230,6 +267,10 @@ export class Sweep {
       if (counts(seen) && replace(seen, "counted", history)) this.#mark(seen);
     }
   }
+}
+
+function counts(seen) {
+  return /\bcounters?\(/.test(seen.generated);
 }
 
 /** Stores a value and says whether it differs from the old one. */

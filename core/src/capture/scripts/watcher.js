@@ -1,27 +1,21 @@
 // Watches one document from an isolated world, and tells the reader what changed in it.
 // It changes nothing that the page's own scripts can observe, except while `reveal` holds.
 
+import { Edits, MOST_CHANGES } from "./edits.js";
 import { census, focusedElement, walk } from "./flat-tree.js";
 import { stateOf } from "./looks.js";
 import { findRelations, followRelations } from "./relations.js";
 import { Restyles } from "./restyles.js";
 import { Sweep } from "./sweep.js";
 
-/** Attributes that reach other elements only through styles or relations, which are compared. */
-const LOCAL = /^(class|style|id|title|tabindex|data-.*|aria-(label|expanded|busy|current))$/;
-/** Past this many changed nodes a patch costs more than describing the whole DOM again. */
-const MOST_CHANGES = 3000;
 /** If the reader never comes back to end a reveal, it ends by itself after this many ms. */
 const LONGEST_REVEAL = 60_000;
 
 export class Watcher {
   #wanted;
   #observer = new MutationObserver((records) => this.#note(records));
-  /** Nodes with changed attributes or text, and whether their subtrees changed with them. */
-  #edited = new Map();
-  #isDirty = true;
+  #edits = new Edits(false);
   #isReshaped = false;
-  #isOverrun = false;
   /** Whether callbacks run here at all; in a sandbox without scripts they may not. */
   #isHeard = false;
   #known = new WeakMap();
@@ -47,7 +41,7 @@ export class Watcher {
     this.#note(this.#observer.takeRecords());
     const { surroundings, focused, sweep, offsets } = this.#last;
     const isSame =
-      !this.#isDirty &&
+      this.#edits.isEmpty &&
       focused === focusedElement() &&
       surroundings === surroundingsNow() &&
       sweep.stateful.every((seen) => seen.state === stateOf(seen.node));
@@ -57,6 +51,8 @@ export class Watcher {
 
   /** Takes the present as the state that a whole read is about to fetch. */
   restart() {
+    // A whole read is also the way out of any doubt, so it builds on nothing.
+    this.#edits.areComplete = false;
     this.#look();
   }
 
@@ -71,16 +67,23 @@ export class Watcher {
   align() {
     this.#note(this.#observer.takeRecords());
     if (this.#isReshaped || !this.#isHeard) return null;
-    for (const seen of this.#last.sweep.sightings) seen.index = -1;
-    this.#known.get(document).index = 0;
-    const roots = [document];
-    let [index, shape] = [1, 0];
-    walk(document, 1, (node, depth, isText) => {
-      const seen = this.#known.get(node);
-      if (seen && this.#last.sweep.holds(seen)) seen.index = index;
-      if (!isText && node.shadowRoot) roots.push(node.shadowRoot);
+    const { sweep } = this.#last;
+    let [index, shape] = [0, 0];
+    const number = (seen, depth, isText) => {
+      if (seen && sweep.holds(seen)) seen.index = index;
       index++;
       shape = (Math.imul(shape, 31) + depth * 2 + Number(isText)) >>> 0;
+    };
+    if (this.#edits.isEmpty) {
+      for (const seen of sweep.sightings) number(seen, seen.depth, seen.name === null);
+      return { shape, census: census(sweep.roots) };
+    }
+    for (const seen of sweep.sightings) seen.index = -1;
+    number(sweep.sightings[0], 0, false);
+    const roots = [document];
+    walk(document, 1, (node, depth, isText) => {
+      number(this.#known.get(node), depth, isText);
+      if (!isText && node.shadowRoot) roots.push(node.shadowRoot);
       return depth + 1;
     });
     return { shape, census: census(roots) };
@@ -89,8 +92,8 @@ export class Watcher {
   /** A patch for the reader's list of nodes, and the nodes that are new to it; or null. */
   sweep() {
     this.#note(this.#observer.takeRecords());
-    const [before, edited] = [this.#last, this.#edited];
-    if (this.#isOverrun) return null;
+    const [before, { edited, isOverrun }] = [this.#last, this.#edits];
+    if (isOverrun) return null;
     const { sweep, relations, focused, reach } = this.#look();
     for (const [node, isDeep] of edited) {
       if (isDeep) sweep.markAll(node);
@@ -104,16 +107,13 @@ export class Watcher {
     sweep.markAll(focused?.closest("[aria-hidden=true]"));
     followRelations(before.relations, relations, sweep);
 
-    const { sightings } = sweep;
-    if (sightings.filter((seen) => seen.isChanged).length > MOST_CHANGES) return null;
+    if (sweep.changes > MOST_CHANGES) return null;
     const patch = {
-      pieces: this.#pieces(sightings),
+      pieces: this.#pieces(sweep.sightings),
       isWide: reach.length !== before.reach.length || reach.some((x, i) => x !== before.reach[i]),
       census: census(sweep.roots),
     };
-    const added = sightings.filter((seen) => seen.index < 0).map((seen) => seen.node);
-    for (const seen of sightings) seen.index = seen.start;
-    return [JSON.stringify(patch), added];
+    return [JSON.stringify(patch), sweep.added];
   }
 
   /** The boxes of the elements at these places of the last sweep, in the document's pixels. */
@@ -153,60 +153,54 @@ export class Watcher {
 
   #look() {
     this.#note(this.#observer.takeRecords());
-    const edited = this.#isOverrun ? null : this.#edited;
-    this.#edited = new Map();
-    this.#isDirty = this.#isOverrun = false;
-    const sweep = new Sweep(this.#known, [document], (nodeCount) => {
-      const restyled = this.#restyles.find(nodeCount);
-      return edited && restyled && new Set([...edited.keys(), ...restyled]);
+    const edits = this.#edits;
+    this.#edits = new Edits(this.#isHeard);
+    const sweep = new Sweep(this.#known, this.#last?.sweep.sightings ?? [], edits, (nodeCount) => {
+      const restyled = this.#restyles.find(nodeCount, edits);
+      return restyled && !edits.isOverrun ? new Set([...edits.edited.keys(), ...restyled]) : null;
     });
-    for (const seen of this.#last?.sweep.sightings ?? []) {
-      if (!sweep.holds(seen)) seen.index = -1;
-    }
     const everything = { subtree: true, childList: true, attributes: true, characterData: true };
     for (const root of sweep.roots) this.#observer.observe(root, everything);
     // Every link depends on the base address, and a modal makes all else inert.
-    const modals = sweep.roots.flatMap((root) => [...root.querySelectorAll(":modal")]);
+    const dialogs = sweep.roots.flatMap((root) => [...root.querySelectorAll("dialog")]);
+    const modals = dialogs.filter((dialog) => dialog.matches(":modal"));
+    const { baseURI, designMode, fullscreenElement } = document;
     this.#last = {
       sweep,
-      relations: findRelations(sweep.roots),
+      relations: findRelations(sweep.roots, edits),
       focused: focusedElement(),
       surroundings: surroundingsNow(),
       offsets: offsetsOf(sweep),
-      reach: [document.baseURI.split("#")[0], document.designMode, ...modals],
+      reach: [baseURI.split("#")[0], designMode, fullscreenElement, ...modals],
     };
     return this.#last;
   }
 
   #note(records) {
-    for (const { type, target, attributeName, addedNodes } of records) {
-      this.#isDirty = true;
-      this.#isReshaped ||= type === "childList" || attributeName === "slot";
-      if (type === "characterData" && this.#known.has(target)) this.#edited.set(target, false);
-      // A node that returns to its place may have been edited while no observer could see it.
-      for (const node of addedNodes) {
-        if (this.#known.has(node)) this.#edited.set(node, true);
-      }
-      if (type !== "attributes") continue;
-      // One chosen option stops the others from being chosen by focus.
-      const element = attributeName === "aria-selected" ? (target.parentElement ?? target) : target;
-      this.#edited.set(element, this.#edited.get(element) || !LOCAL.test(attributeName));
+    for (const record of records) {
+      this.#isReshaped ||= record.type === "childList" || record.attributeName === "slot";
+      this.#edits.note(record, this.#known);
     }
-    // A busy page that nobody reads must not pay for its watcher.
-    if (this.#edited.size > MOST_CHANGES) {
-      this.#isOverrun = this.#isReshaped = true;
-      this.#edited.clear();
+    if (this.#edits.isOverrun) {
+      this.#isReshaped = true;
       this.#observer.disconnect();
     }
   }
 
+  /** Also gives each node its place in the patched list. */
   #pieces(sightings) {
     const pieces = [];
+    let run = null;
     for (const seen of sightings) {
-      const run = pieces.at(-1)?.same;
-      if (seen.isChanged) pieces.push({ changed: this.#describe(seen) });
-      else if (run && run[0] + run[1] === seen.index) run[1]++;
-      else pieces.push({ same: [seen.index, 1] });
+      if (seen.isChanged) {
+        run = null;
+        pieces.push({ changed: this.#describe(seen) });
+      } else if (run && run[0] + run[1] === seen.index) run[1]++;
+      else {
+        run = [seen.index, 1];
+        pieces.push({ same: run });
+      }
+      seen.index = seen.start;
     }
     return pieces;
   }
