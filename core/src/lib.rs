@@ -30,6 +30,7 @@ mod distill;
 mod error;
 mod format;
 mod grid;
+mod id_table;
 mod input;
 #[cfg(feature = "internals")]
 #[doc(hidden)]

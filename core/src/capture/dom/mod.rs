@@ -14,7 +14,7 @@ pub(super) use markup::{ATTRIBUTES, Markup};
 pub(super) use patch::Patch;
 pub(super) use snapshot::{DomSnapshot, read_snapshot};
 
-use super::IdMap;
+use crate::id_table::IdTable;
 
 /// The computed styles that are asked for, in the order in which [`DomNode::set_style`] takes them.
 pub(super) const STYLES: [&str; 10] = [
@@ -217,7 +217,7 @@ pub(super) struct Dom {
     pub nodes: Vec<DomNode>,
     parents: Vec<usize>,
     ends: Vec<usize>,
-    indices: IdMap<usize>,
+    indices: IdTable,
 }
 
 impl Dom {
@@ -231,12 +231,12 @@ impl Dom {
             parents[index] = open.last().copied().unwrap_or(0);
             open.push(index);
         }
-        let indices = nodes.iter().zip(0..).map(|(node, index)| (node.backend_id, index)).collect();
+        let indices = IdTable::of(nodes.iter().map(|node| node.backend_id.into()));
         Self { nodes, parents, ends, indices }
     }
 
     pub fn index(&self, backend_id: u32) -> Option<usize> {
-        self.indices.get(&backend_id).copied().filter(|_| backend_id != 0)
+        self.indices.get(backend_id.into()).filter(|_| backend_id != 0).map(|index| index as usize)
     }
 
     /// The root is its own parent.

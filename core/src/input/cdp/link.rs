@@ -6,10 +6,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use foldhash::fast::RandomState;
-
 use super::draft::{Draft, Id};
 use crate::error::Result;
+use crate::id_table::IdTable;
 use crate::input::refusal;
 use crate::limits::Limits;
 use crate::tree::{Builder, Document, Node, Role, Tree};
@@ -133,10 +132,10 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn new(reply: Reply, limits: &'a Limits) -> Self {
         let Reply { mut tree, nodes, ids, child_ends, child_ids, frame_ids, .. } = reply;
-        let mut indices = HashMap::with_capacity_and_hasher(ids.len(), RandomState::default());
-        let is_repeat = |(id, index)| *indices.entry(id).or_insert(index) != index;
+        let indices = IdTable::of(ids.iter().copied());
+        let is_repeat = |(id, index)| indices.get(id) != Some(index);
         let done = ids.into_iter().zip(0..).map(is_repeat).collect();
-        let children = child_ids.iter().map(|id| *indices.get(id).unwrap_or(&MISSING)).collect();
+        let children = child_ids.iter().map(|&id| indices.get(id).unwrap_or(MISSING)).collect();
         drop((indices, child_ids));
         tree.nodes.reserve_exact(nodes.len());
         let builder = Builder::new(tree);
