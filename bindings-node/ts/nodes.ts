@@ -9,7 +9,28 @@ type Members = Record<string, unknown>;
 
 const encoder = new TextEncoder();
 const [QUOTE, BACKSLASH, COMMA, BRACE] = [0x22, 0x5c, 0x2c, 0x7d];
+const ZERO = 0x30;
 const BYTES_PER_NODE = 160;
+
+/** Up to 24 bytes of ASCII, as six words that are written at once. */
+function phrase(text: string) {
+  const view = new DataView(encoder.encode(text.padEnd(PHRASE)).buffer);
+  return { length: text.length, words: [0, 4, 8, 12, 16, 20].map((at) => view.getInt32(at, true)) };
+}
+
+type Phrase = ReturnType<typeof phrase>;
+
+const PHRASE = 24;
+const NODE_ID = phrase('{"nodeId":');
+const ROLE = phrase(',"role":');
+const IGNORED_ROLE = phrase(',"ignored":true,"role":');
+const SHOWN_ROLE = phrase(',"ignored":false,"role":');
+const NAME = phrase(',"name":');
+const CHILD_IDS = phrase(',"childIds":[');
+const BACKEND_ID = phrase(',"backendDOMNodeId":');
+const PROPERTIES = phrase(',"properties":[');
+const PROPERTY = phrase('{"name":');
+const VALUE = phrase(',"value":');
 
 export function isObject(value: unknown): value is Members {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -30,23 +51,24 @@ export function nodesBytes(nodes: readonly unknown[], facts: Facts): Uint8Array 
 
 class Writer {
   bytes: Uint8Array;
+  view: DataView;
   length = 0;
   readonly facts: Facts;
 
   constructor(size: number, facts: Facts) {
     this.bytes = new Uint8Array(size);
+    this.view = new DataView(this.bytes.buffer);
     this.facts = facts;
   }
 
   node(node: Members, role: unknown): void {
-    this.plain('{"nodeId":');
+    this.phrase(NODE_ID);
     this.value(node.nodeId);
-    if (typeof node.ignored === "boolean" && role !== this.facts.unreadRole) {
-      this.plain(node.ignored ? ',"ignored":true' : ',"ignored":false');
-    }
-    this.plain(',"role":');
+    const isRead = role !== this.facts.unreadRole;
+    if (!isRead || typeof node.ignored !== "boolean") this.phrase(ROLE);
+    else this.phrase(node.ignored ? IGNORED_ROLE : SHOWN_ROLE);
     this.value(role);
-    if (role !== this.facts.unreadRole) for (const key in node) this.member(key, node[key]);
+    if (isRead) for (const key in node) this.member(key, node[key]);
     this.byte(BRACE);
   }
 
@@ -56,7 +78,7 @@ class Writer {
       case "role":
         return;
       case "name":
-        this.plain(',"name":');
+        this.phrase(NAME);
         this.value(isObject(value) && !this.hasKeptSource(value.sources) ? value.value : value);
         return;
       case "properties":
@@ -65,7 +87,7 @@ class Writer {
         return;
       case "childIds":
         if (!Array.isArray(value)) break;
-        this.plain(',"childIds":[');
+        this.phrase(CHILD_IDS);
         for (const id of value) {
           this.value(id);
           this.byte(COMMA);
@@ -73,7 +95,7 @@ class Writer {
         this.close("]");
         return;
       case "backendDOMNodeId":
-        this.plain(',"backendDOMNodeId":');
+        this.phrase(BACKEND_ID);
         this.value(value);
         return;
       case "ignored":
@@ -91,12 +113,12 @@ class Writer {
   }
 
   properties(properties: unknown[]): void {
-    this.plain(',"properties":[');
+    this.phrase(PROPERTIES);
     for (const property of properties) {
       if (isObject(property) && isObject(property.value)) {
-        this.plain('{"name":');
+        this.phrase(PROPERTY);
         this.value(property.name);
-        this.plain(',"value":');
+        this.phrase(VALUE);
         this.value(property.value.value);
         this.byte(BRACE);
       } else this.value(property);
@@ -107,6 +129,7 @@ class Writer {
 
   value(value: unknown): void {
     if (typeof value === "string") this.string(value);
+    else if (typeof value === "number" && value > 0 && value === (value | 0)) this.natural(value);
     else if (typeof value === "boolean" || Number.isFinite(value)) this.plain(`${value}`);
     else this.encoded(JSON.stringify(value) ?? "null");
   }
@@ -132,6 +155,21 @@ class Writer {
     this.length += encoder.encodeInto(json, rest).written;
   }
 
+  natural(value: number): void {
+    const bytes = this.room(10);
+    for (let rest = value; rest > 0; rest = (rest / 10) | 0) this.length++;
+    for (let at = this.length, rest = value; rest > 0; rest = (rest / 10) | 0) {
+      bytes[--at] = ZERO + (rest % 10);
+    }
+  }
+
+  phrase({ length, words }: Phrase): void {
+    this.room(PHRASE);
+    const { view, length: start } = this;
+    for (let at = 0; at < length; at += 4) view.setInt32(start + at, words[at >> 2] ?? 0, true);
+    this.length = start + length;
+  }
+
   /** Takes ASCII. */
   plain(text: string): void {
     const bytes = this.room(text.length);
@@ -154,7 +192,7 @@ class Writer {
     if (this.length + wanted > this.bytes.length) {
       const larger = new Uint8Array(2 * this.length + wanted);
       larger.set(this.bytes.subarray(0, this.length));
-      this.bytes = larger;
+      [this.bytes, this.view] = [larger, new DataView(larger.buffer)];
     }
     return this.bytes;
   }
