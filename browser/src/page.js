@@ -136,6 +136,15 @@ globalThis.axsnapActions ??= (() => {
       return focusable.contains(own.getRootNode().activeElement);
     },
 
+    /** What the field with the keyboard shows. Frames of other origins are closed to this. */
+    focusedValue() {
+      const inside = (it) => (it?.shadowRoot ?? it?.contentDocument)?.activeElement;
+      let field = document.activeElement;
+      while (inside(field)) field = inside(field);
+      const facts = field && this.facts(field);
+      return facts && !facts.secret ? facts.value : "";
+    },
+
     /** Goes back to the field that was left, if nothing has taken the focus since. */
     resume() {
       if (document.activeElement === document.body) this.left?.focus();

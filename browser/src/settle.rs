@@ -19,6 +19,8 @@ pub(crate) struct Watch<'a> {
     start: Duration,
     /// The main frame's world, then that of the frame acted on. Empty until they are entered.
     worlds: Vec<World<'a>>,
+    /// Whether looks ask if anything is pending. That takes a frame, and a watch from before the action.
+    asks_if_idle: bool,
     first_reaction: Duration,
     /// What the browser said of an invalid field.
     complaint: Option<String>,
@@ -30,7 +32,8 @@ impl Tab {
     /// Waits for the page to react to what was last done, and then to settle. Call it after the
     /// last [`fill`](Self::fill) of a form, as pages often react to typing after a pause.
     pub async fn settle(&self) -> Result<()> {
-        self.watch(None).await?.settle().await
+        // What was last done may have set timers before this watch.
+        Watch { asks_if_idle: false, ..self.watch(None).await? }.settle().await
     }
 
     /// Takes the messages, such as toasts, that have appeared since the last call. Some may have
@@ -46,7 +49,7 @@ impl Tab {
     pub(crate) async fn watch<'a>(&'a self, target: Option<&Node<'a>>) -> Result<Watch<'a>> {
         self.check().await?;
         let mut watch = self.watch_later();
-        watch.first_reaction = FIRST_REACTION;
+        (watch.asks_if_idle, watch.first_reaction) = (true, FIRST_REACTION);
         if target.is_none_or(|node| node.world.frame != self.id) {
             let main = World::main(self).await?;
             main.tell("watch");
@@ -66,6 +69,7 @@ impl Tab {
             tab: self,
             start: self.link.now(),
             worlds: Vec::new(),
+            asks_if_idle: false,
             first_reaction: Duration::ZERO,
             complaint: None,
             may_have_reacted: true,
@@ -76,7 +80,7 @@ impl Tab {
 impl Watch<'_> {
     /// Does not wait for a page that shows no reaction.
     pub(crate) fn briefly(mut self) -> Self {
-        self.first_reaction = Duration::ZERO;
+        (self.asks_if_idle, self.first_reaction) = (false, Duration::ZERO);
         self
     }
 
@@ -164,15 +168,17 @@ impl Watch<'_> {
             if is_first {
                 self.worlds.push(World::main(self.tab).await?);
             }
-            let mut look = Look::default();
+            let name = if self.asks_if_idle { "lookAtRest" } else { "look" };
+            let mut look = Look { idle: true, ..Look::default() };
             for world in &self.worlds {
-                look.merge(world.call("look", &[json!(is_first)]).await?);
+                look.merge(world.call(name, &[json!(is_first)]).await?);
             }
             Result::Ok(look)
         };
         match ask.await {
             Err(error) if error.kind() == ErrorKind::Protocol => {
                 self.worlds.clear();
+                self.asks_if_idle = false;
                 Ok(Look::new_document())
             }
             look => look,

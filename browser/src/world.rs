@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::cdp;
 use crate::error::{Error, ErrorKind, Result};
+use crate::state::Installed;
 use crate::tab::Tab;
 use crate::text::quote;
 
@@ -24,10 +25,10 @@ const WIDGETS: &str = concat!(
     include_str!("act/scripts/slider.js"),
     include_str!("act/scripts/panes.js"),
     include_str!("act/scripts/drop.js"),
-    "0",
 );
 /// The reader's world too, so that a large page's elements are wrapped for scripts only once.
 const NAME: &str = "axsnap";
+const MOST_REMEMBERED: usize = 24;
 
 /// One document's isolated world.
 #[derive(Clone)]
@@ -69,15 +70,33 @@ impl<'a> World<'a> {
         let params = json!({ "frameId": frame, "worldName": NAME });
         let context = tab.ask(session, "Page.createIsolatedWorld", params).await?;
         let context = context["executionContextId"].clone();
-        let install = json!({ "expression": format!("{};{SCRIPT};0", axsnap::settle::SCRIPT), "contextId": context });
-        tab.link.connection.send(session, "Runtime.evaluate", install);
-        Ok(Self { tab, session: session.to_owned(), frame: frame.to_owned(), context })
+        let world = Self { tab, session: session.to_owned(), frame: frame.to_owned(), context };
+        world.install(axsnap::settle::SCRIPT);
+        world.install(SCRIPT);
+        Ok(world)
     }
 
     /// Adds the scripts for widgets.
     pub(crate) fn equip(&self) {
-        let install = json!({ "expression": WIDGETS, "contextId": self.context });
-        self.tab.link.connection.send(&self.session, "Runtime.evaluate", install);
+        self.install(WIDGETS);
+    }
+
+    /// A script that runs twice does no harm, but costs milliseconds.
+    fn install(&self, script: &'static str) {
+        let entry =
+            Installed { session: self.session.clone(), context: self.context.clone(), script };
+        let is_new = self.tab.take(|tab| {
+            let is_new = !tab.installed.contains(&entry);
+            if is_new {
+                tab.installed.truncate(MOST_REMEMBERED - 1);
+                tab.installed.push_front(entry);
+            }
+            Some(is_new)
+        });
+        if is_new == Some(true) {
+            let call = json!({ "expression": format!("{script};0"), "contextId": self.context });
+            self.tab.link.connection.send(&self.session, "Runtime.evaluate", call);
+        }
     }
 
     pub(crate) async fn ask(&self, method: &str, params: Value) -> Result<Value> {

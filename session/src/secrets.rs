@@ -69,15 +69,13 @@ impl Secrets {
         })
     }
 
-    /// From now on hides the start of a secret too, if an error quotes that as what a field kept.
-    pub(crate) fn hide_start_in(&mut self, error: &str) {
-        for (name, value) in self.values.iter().flatten() {
-            let starts = value.char_indices().enumerate().take(error.len()).skip(TELLING_LENGTH);
-            let mut starts = starts.map(|(length, (end, _))| (length, &value[..end]));
-            let is_quoted = |start: &str| error.contains(&axsnap::quote(start));
-            if let Some((length, start)) = starts.find(|(_, start)| is_quoted(start)) {
-                self.mask.hide(start, format!("{PREFIX}{name}[:{length}]"));
-            }
+    /// From now on hides the start of a secret too, if that is all of it that a field has kept.
+    pub(crate) fn hide_start(&mut self, name: &str, kept: &str) {
+        let Some(value) = self.values.as_ref().and_then(|values| values.get(name)) else { return };
+        let starts = value.char_indices().enumerate().skip(TELLING_LENGTH);
+        let starts = starts.map(|(length, (end, _))| (length, &value[..end]));
+        if let Some((length, start)) = starts.filter(|(_, start)| kept.ends_with(start)).last() {
+            self.mask.hide(start, format!("{PREFIX}{name}[:{length}]"));
         }
     }
 

@@ -103,6 +103,14 @@ impl Visit {
         Input(if is_password { self.history.password_name(text) } else { self.secrets.hide(text) })
     }
 
+    /// Hides what a field has kept of any secret among the values that were just entered.
+    pub fn hide_kept_starts<'a>(&mut self, values: impl IntoIterator<Item = &'a str>) {
+        let Some(kept) = self.tabs.current_if_any().and_then(Tab::take_kept_text) else { return };
+        for name in values.into_iter().filter_map(secrets::name_in) {
+            self.secrets.hide_start(name, &kept);
+        }
+    }
+
     pub async fn take_notices(&mut self) -> Vec<String> {
         let mut notices = self.tabs.take_notices();
         let entries = self.tabs.take_journal();

@@ -95,7 +95,10 @@ impl Tab {
         if options.count == 0 {
             return target.hover(purpose).await;
         }
-        let kind = target.enabled().await?.kind;
+        // Asked together, they cost one round trip.
+        let (facts, is_drawn, editor) =
+            tokio::join!(target.enabled(), target.is_drawn(), target.part("editorInstead", &[]));
+        let kind = facts?.kind;
         match kind {
             Kind::Select => {
                 return Err(target.refuse("is a select; fill it with an option's label"));
@@ -103,10 +106,10 @@ impl Tab {
             Kind::File => return Err(target.refuse("is a file input; fill it with a path")),
             _ => {}
         }
-        if target.is_drawn().await? {
+        if is_drawn? {
             return target.click_drawn(options).await;
         }
-        let target = target.part("editorInstead", &[]).await?.unwrap_or(target);
+        let target = editor?.unwrap_or(target);
         let chooser = target.intercept_file_chooser().await?;
         let point = target.aim(purpose).await?;
         let watch = self.watch(Some(&target.node)).await?;

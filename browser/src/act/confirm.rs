@@ -68,6 +68,12 @@ impl Tab {
         watch.after(target.unless_gone(leaving.await).await.map(drop)).await
     }
 
+    /// Takes what a field held after the latest typing, or instead of the value that it was given.
+    #[doc(hidden)]
+    pub fn take_kept_text(&self) -> Option<String> {
+        self.take(|tab| tab.kept.take())
+    }
+
     /// Gives the focus back to the field that was last left, unless something else has it now.
     pub(super) async fn resume(&self) -> Result<()> {
         let Some(frame) = self.take(|tab| tab.left_frame.take()) else { return Ok(()) };
@@ -151,6 +157,7 @@ impl Target<'_> {
         } else if facts.secret {
             self.refuse("did not keep what was typed")
         } else {
+            self.tab().take(|tab| tab.kept.replace(facts.value.clone()));
             self.refuse(format!("holds {} instead", quote(&facts.value)))
         }
     }

@@ -8,6 +8,7 @@ use super::keys::Chord;
 use super::target::Target;
 use crate::error::{Error, ErrorKind, Result};
 use crate::tab::Tab;
+use crate::world::World;
 
 /// The most characters that are typed key by key in one call.
 const MOST_KEYS: usize = 2000;
@@ -58,12 +59,21 @@ impl Tab {
         }
         let watch = self.watch(target.as_ref().map(|target| &target.node)).await?;
         let typing = async {
-            for character in text.replace("\r\n", "\n").chars().chain(submit.then_some('\n')) {
+            for character in text.replace("\r\n", "\n").chars() {
                 self.type_character(character).await?;
             }
-            Ok(())
+            let kept = self.focused_value(target.as_ref()).await.ok();
+            self.take(|tab| std::mem::replace(&mut tab.kept, kept));
+            if submit { self.type_character('\n').await } else { Ok(()) }
         };
         watch.after(typing.await).await
+    }
+
+    async fn focused_value(&self, target: Option<&Target<'_>>) -> Result<String> {
+        match target {
+            Some(target) => target.node.world.call("focusedValue", &[]).await,
+            None => World::main(self).await?.call("focusedValue", &[]).await,
+        }
     }
 
     pub(super) async fn type_character(&self, character: char) -> Result<()> {

@@ -45,7 +45,12 @@ impl Drop for Guard<'_> {
 impl Target<'_> {
     pub(super) async fn fill_text(&self, value: &str) -> Result<Expected> {
         self.aim(Purpose::Typing).await?;
-        let text: String = self.node.call("spelled", &[json!(value)]).await?;
+        let mut text: String = self.node.call("spelled", &[json!(value)]).await?;
+        // A single line would drop the breaks, and run the words together.
+        if text.contains(['\r', '\n']) && !self.present().await?.input_type.is_empty() {
+            let lines = text.split(['\r', '\n']).filter(|line| !line.is_empty());
+            text = lines.collect::<Vec<_>>().join(" ");
+        }
         let may_open: bool = self.node.call("watchForList", &[json!(value)]).await?;
         self.type_over(&text, Entry::Keys).await?;
         if may_open && self.finish_date(value).await? {

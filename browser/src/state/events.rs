@@ -114,6 +114,11 @@ impl State {
                     self.arrive(frame, text(&params["frame"], "url"), host.options);
                 }
             }
+            // A new context can have the id of an old one.
+            "Runtime.executionContextCreated" => {
+                let context = &params["context"]["id"];
+                tab.installed.retain(|it| it.session != *session || it.context != *context);
+            }
             "Runtime.consoleAPICalled" => {
                 tab.logged = (tab.logged + 1) % CONSOLE_BATCH;
                 if tab.logged == 0 {
@@ -154,9 +159,9 @@ impl State {
         let send = |method, params| drop(host.connection.send(session, method, params));
         let id = text(target, "targetId").to_owned();
         let is_tab = event.session == BROWSER && target["type"] == "page";
-        let parent = self.tabs.iter_mut().find(|tab| tab.has_session(&event.session));
+        let mut parent = self.tabs.iter_mut().find(|tab| tab.has_session(&event.session));
 
-        if let Some(tab) = parent.filter(|_| target["type"] == "iframe") {
+        if let Some(tab) = parent.as_mut().filter(|_| target["type"] == "iframe") {
             let (session, parent_session) = (session.to_owned(), event.session.clone());
             tab.remote_frames.push(RemoteFrame { id, session, parent_session });
         } else if is_tab {
@@ -167,6 +172,9 @@ impl State {
                 send("Emulation.setDeviceMetricsOverride", metrics(size));
             }
         } else {
+            if let Some(tab) = parent {
+                tab.activity.add_worker();
+            }
             send("Runtime.runIfWaitingForDebugger", json!({}));
             let detach = json!({ "sessionId": session });
             host.connection.send(&event.session, "Target.detachFromTarget", detach);

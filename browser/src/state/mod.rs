@@ -5,4 +5,4 @@ mod events;
 mod tabs;
 
 pub(crate) use events::{Host, metrics};
-pub(crate) use tabs::{RemoteFrame, State, TabState};
+pub(crate) use tabs::{Installed, RemoteFrame, State, TabState};

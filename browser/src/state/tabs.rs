@@ -1,9 +1,10 @@
 //! The browser's tabs, and what stands in the way of calls to them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
 use axsnap::settle::Activity;
+use serde_json::Value;
 
 use super::downloads::Download;
 use crate::cdp::browser_gone;
@@ -22,6 +23,13 @@ pub(crate) struct State {
     pub(crate) downloads_begun: u64,
 }
 
+#[derive(Debug, PartialEq)]
+pub(crate) struct Installed {
+    pub(crate) session: String,
+    pub(crate) context: Value,
+    pub(crate) script: &'static str,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct TabState {
     /// The id of the target, and of its main frame.
@@ -36,6 +44,8 @@ pub(crate) struct TabState {
     /// Frames with a new document since the last read. There an old node id can name another element.
     pub(crate) navigated: BTreeSet<String>,
     pub(crate) activity: Activity,
+    /// The latest scripts that were run in isolated worlds, and need not be sent there again.
+    pub(crate) installed: VecDeque<Installed>,
     /// The dialog's kind and quoted text.
     pub(crate) dialog: Option<String>,
     /// What a prompt offers in its field.
@@ -44,6 +54,8 @@ pub(crate) struct TabState {
     pub(crate) file_chooser: Option<(String, u64)>,
     /// The frame of the field that a fill has left, to which keys go back.
     pub(crate) left_frame: Option<String>,
+    /// What a field held after the latest typing, or instead of what it was given.
+    pub(crate) kept: Option<String>,
     /// Where the relative paths of uploads start.
     pub(crate) folder: PathBuf,
     /// Messages that have appeared, until they are taken.

@@ -4,6 +4,7 @@ mod fill;
 mod input;
 mod launch;
 mod pointer;
+mod settling;
 mod stage;
 #[path = "../support/mod.rs"]
 mod support;

@@ -7,7 +7,7 @@ import { AXSNAP, connect, listen, OFFLINE, scratchFolder } from "./support.mjs";
 
 const SECRET = "plum &42/é";
 const PAGE = `<meta charset="utf-8"><label>Key <input id="key"></label>
-  <input aria-label="Short" maxlength="7">
+  <input aria-label="Short" maxlength="7"><input aria-label="Shorter" maxlength="6">
   <button onclick="tell(key.value)">Tell</button><p id="out"></p>
   <script>
     async function tell(value) {
@@ -51,7 +51,9 @@ test("a secret reaches the app, and no reply", async (t) => {
   }
   const cut = await call("run", { steps: ["fill Short=secret:KEY"] }).catch((it) => it.message);
   assert.match(cut, /holds "secret:KEY\[:7\]" instead/);
-  assert.doesNotMatch(cut + (await call("snapshot", {})), /plum/i);
+  const typed = await call("type", { text: "secret:KEY", ref: "Shorter", submit: true });
+  assert.match(typed, /secret:KEY\[:6\]/);
+  assert.doesNotMatch(cut + typed + (await call("snapshot", {})), /plum/i);
   for (const [tool, query] of [
     ["find", "/plu./"],
     ["log", "plum"],

@@ -42,6 +42,10 @@ pub struct Activity {
     loading: bool,
     /// When a request or a navigation last began or ended.
     pub(super) last: Option<Duration>,
+    /// When the last of [`EVENTS`] came, be it only of an image or a socket.
+    last_event: Option<Duration>,
+    /// The document has started a worker, whose work nothing shows.
+    has_worker: bool,
     /// When the main frame's document last arrived.
     pub(super) arrived: Option<Duration>,
     /// The request for the main frame's document.
@@ -82,6 +86,16 @@ impl Activity {
         self.last = Some(now);
     }
 
+    /// Notes that the page has started a worker.
+    pub fn add_worker(&mut self) {
+        self.has_worker = true;
+    }
+
+    /// Whether nothing outside the page's own thread can be at work on what began at `start`.
+    pub(super) fn is_idle(&self, start: Duration) -> bool {
+        !self.has_worker && self.last.max(self.last_event).is_none_or(|last| last < start)
+    }
+
     /// Takes the notices of an error status, and of a document that was cut off.
     pub fn take_faults(&mut self) -> Vec<String> {
         std::mem::take(&mut self.faults)
@@ -92,6 +106,9 @@ impl Activity {
         let text = |key: &str| params[key].as_str().unwrap_or_default();
         let (id, frame) = (text("requestId"), text("frameId"));
         let in_main_frame = frame == self.main_frame;
+        if EVENTS.contains(&method) {
+            self.last_event = Some(now);
+        }
         let is_news = match method {
             // A worker's script has no loader, and its end is told only to the worker.
             "Network.requestWillBeSent"
@@ -133,7 +150,7 @@ impl Activity {
             "Page.frameNavigated" if params["frame"]["id"] == self.main_frame => {
                 (self.navigating, self.parsing, self.arrived) = (false, true, Some(now));
                 self.requests.end_page();
-                self.sockets = Sockets::default();
+                (self.sockets, self.has_worker) = (Sockets::default(), false);
                 true
             }
             "Page.domContentEventFired" if in_main_session => {

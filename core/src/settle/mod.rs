@@ -16,5 +16,5 @@ pub use activity::{Activity, EVENTS};
 pub use messages::{message_notice, passed_messages};
 pub use settling::{FIRST_REACTION, Look, QUIET, Settling, Verdict};
 
-/// Defines `axsnapSettle`, with `watch(element?)`, `look()` and `messages()`.
-pub const SCRIPT: &str = include_str!("watch.js");
+/// Defines `axsnapSettle`, with `watch(element?)`, `look()`, `lookAtRest()` and `messages()`.
+pub const SCRIPT: &str = concat!(include_str!("pending.js"), include_str!("watch.js"));

@@ -8,6 +8,8 @@ use super::activity::Activity;
 
 /// A page has settled when nothing has happened for this long: about three frames.
 pub const QUIET: Duration = Duration::from_millis(50);
+/// In its place when nothing is pending. It leaves time for the browser's own quick answers.
+const IDLE_QUIET: Duration = Duration::from_millis(10);
 /// How long a page that has not reacted at all may still do so. Debouncing takes about 300 ms.
 pub const FIRST_REACTION: Duration = Duration::from_millis(400);
 /// How long the DOM may go on changing after the last request.
@@ -26,6 +28,8 @@ pub struct Look {
     pub calm: Option<f64>,
     /// Whether something that has appeared since then says that the page is busy.
     pub busy: bool,
+    /// Whether a frame has passed with no change, and the page has scheduled nothing.
+    pub idle: bool,
     /// The field for which the browser held a form back, and why.
     pub complaint: Option<String>,
     /// Messages that have appeared since the last look.
@@ -42,6 +46,7 @@ impl Look {
     pub fn merge(&mut self, other: Self) {
         self.calm = self.calm.into_iter().chain(other.calm).reduce(f64::min);
         self.busy |= other.busy;
+        self.idle &= other.idle;
         self.complaint = other.complaint.or(self.complaint.take());
         self.messages.extend(other.messages);
     }
@@ -102,8 +107,12 @@ impl Settling {
         let loading = look.busy || activity.is_loading(self.start, now);
 
         let reaction = changed.max(requested);
-        let calm_at =
-            reaction.map_or(self.acted + self.first_reaction, |at| at.max(self.acted) + QUIET);
+        let is_idle = look.idle && activity.is_idle(self.start);
+        let shortened = |wait| if is_idle && wait == QUIET { IDLE_QUIET } else { wait };
+        let calm_at = match reaction {
+            Some(at) => at.max(self.acted) + shortened(QUIET),
+            None => self.acted + shortened(self.first_reaction),
+        };
         let left = calm_at.saturating_sub(now);
         if left.is_zero() && !loading {
             return Verdict::Settled { reacted: reaction.is_some() };

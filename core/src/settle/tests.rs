@@ -14,11 +14,13 @@ type Event = (u64, &'static str, Value);
 struct Tab {
     activity: Activity,
     now: u64,
+    /// Whether the page's script has nothing pending.
+    idle: bool,
 }
 
 impl Tab {
     fn new() -> Self {
-        Self { activity: Activity::new("main"), now: 1000 }
+        Self { activity: Activity::new("main"), now: 1000, idle: false }
     }
 
     /// Acts, plays the events and the DOM's changes, and gives the verdict and its time.
@@ -35,7 +37,8 @@ impl Tab {
                 self.activity.apply(method, &params, true, at(time));
             }
             let changed = changes.iter().rfind(|&&time| time <= offset);
-            let look = Look { calm: changed.map(|time| (offset - time) as f64), ..Look::default() };
+            let calm = changed.map(|time| (offset - time) as f64);
+            let look = Look { calm, idle: self.idle, ..Look::default() };
             match settling.decide(&mut self.activity, &look, at(offset)) {
                 Verdict::Wait(pause) => offset += pause.as_millis().max(1) as u64,
                 verdict => {
@@ -77,6 +80,18 @@ fn a_page_settles_soon_after_its_last_change_or_request() {
     assert_eq!(Tab::new().act(vec![], &[5, 40]), (Verdict::Settled { reacted: true }, 90));
     assert_eq!(Tab::new().takes(vec![fetch(5, 1, "/a"), end(900, 1)], &[0, 920]), 970);
     assert_eq!(Tab::new().takes(vec![request(5, 1, "Image", "main", "/a")], &[0]), 50);
+}
+
+#[test]
+fn the_wait_is_short_only_when_a_page_has_reacted_and_nothing_is_pending() {
+    let mut tab = Tab { idle: true, ..Tab::new() };
+    assert_eq!(tab.takes(vec![], &[0]), 10);
+    assert_eq!(tab.takes(vec![], &[]), 400);
+    assert_eq!(tab.takes(vec![request(5, 1, "Image", "main", "/a")], &[0]), 50);
+    assert_eq!(tab.takes(vec![fetch(0, 2, "/a"), end(20, 2)], &[0]), 70);
+    assert_eq!(tab.takes(vec![], &[0]), 10);
+    tab.activity.add_worker();
+    assert_eq!(tab.takes(vec![], &[0]), 50);
 }
 
 #[test]

@@ -11,7 +11,10 @@ globalThis.axsnapSettle ??= (() => {
   const MOST_KEPT = 20;
   // A node that has changed this often, for this long and with no longer pause, changes by itself.
   const RESTLESS = { changes: 5, span: 600, pause: 1200 };
+  /** How many milliseconds pass between searches of a document that is still being parsed. */
+  const SEARCH_PAUSE = 100;
 
+  const pending = globalThis.axsnapPending;
   const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
   // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
   const shown = (element) => tidy(element?.innerText);
@@ -73,7 +76,7 @@ globalThis.axsnapSettle ??= (() => {
       }
     }
     // Reading text forces a layout, so it waits until the page has finished its changes.
-    if (regions.size) timer ??= setTimeout(readRegions, 30);
+    if (regions.size) timer ??= pending.later(readRegions, 30);
   }
 
   function readRegions() {
@@ -106,6 +109,32 @@ globalThis.axsnapSettle ??= (() => {
   }
 
   const observer = new MutationObserver(notice);
+
+  function observe() {
+    for (const root of roots()) {
+      observer.observe(root, EVERYTHING);
+      root.querySelectorAll("input[type=password]").forEach(notePassword);
+    }
+  }
+
+  /** Hearing of each node from the parser slows a large page's load by a third, so this searches. */
+  function followParser() {
+    const early = new WeakSet(document.querySelectorAll(BUSY));
+    const search = () => {
+      watch.changed = performance.now();
+      for (const region of document.querySelectorAll(MESSAGES)) keep(regions, region);
+    };
+    watch = { since: document.timeline.currentTime, changed: performance.now(), search };
+    const finish = () => {
+      watch.search = undefined;
+      observe();
+      search();
+      readRegions();
+      for (const it of document.querySelectorAll(BUSY)) if (!early.has(it)) keep(spinners, it);
+    };
+    addEventListener("readystatechange", finish, { capture: true, once: true });
+  }
+
   addEventListener("invalid", noteInvalid, true);
   addEventListener("input", (event) => notePassword(event.composedPath()[0]), true);
 
@@ -114,19 +143,19 @@ globalThis.axsnapSettle ??= (() => {
     watch(element) {
       watch = { since: document.timeline.currentTime };
       spinners.clear();
-      for (const root of roots()) {
-        observer.observe(root, EVERYTHING);
-        root.querySelectorAll("input[type=password]").forEach(notePassword);
-      }
+      pending.begin();
+      observe();
       if (element) observer.observe(element.getRootNode(), EVERYTHING);
     },
 
     /** With `isFirst`, or in a document that was not watched, it starts as if after a change. */
     look(isFirst) {
-      if (isFirst || !watch) {
+      if (!watch && document.readyState === "loading") followParser();
+      else if (isFirst || !watch) {
         this.watch();
         watch.changed = performance.now();
       }
+      if (performance.now() - watch.changed >= SEARCH_PAUSE) watch.search?.();
       const ends = (animation) =>
         animation.playState === "running" &&
         (animation.startTime ?? Infinity) >= watch.since &&
@@ -138,6 +167,14 @@ globalThis.axsnapSettle ??= (() => {
         complaint: watch.complaint?.(),
         messages: this.messages(),
       };
+    },
+
+    /** A look that also says whether nothing is pending, after an action that `watch` preceded. */
+    async lookAtRest() {
+      const [isWatched, changed] = [watch !== undefined, watch?.changed];
+      const isIdle = isWatched && (await pending.isIdle());
+      const look = this.look();
+      return { ...look, idle: isIdle && watch.changed === changed };
     },
 
     /** Takes the messages that have appeared since the last call. */

@@ -9,7 +9,6 @@ use axsnap_browser::ErrorKind::Emptied;
 use crate::aim::Aim;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::export::{Deed, Input, Name};
-use crate::secrets::name_in;
 use crate::tool::{Field, Outcome, Tool, arguments};
 use crate::visit::Visit;
 
@@ -52,11 +51,7 @@ impl Tool for Fill {
         self.fields.iter().try_for_each(|field| visit.secrets.reveal(&field.value).map(drop))?;
         let mut filled = Vec::new();
         let outcome = self.fill_and_finish(visit, &mut filled).await;
-        if let Err(error) = &outcome
-            && self.fields.iter().any(|field| name_in(&field.value).is_some())
-        {
-            visit.secrets.hide_start_in(&error.explain());
-        }
+        visit.hide_kept_starts(self.fields.iter().map(|field| field.value.as_str()));
         if !filled.is_empty() {
             let deed = self.deed(visit, &filled, outcome.as_ref().ok().and_then(Option::as_ref));
             visit.history.add(deed);

@@ -32,7 +32,9 @@ impl Tool for Type {
         let text = visit.secrets.reveal(&self.text)?.to_owned();
         let aim = visit.aim_or_focus(self.r#ref.as_deref(), Purpose::Fill).await?;
         let (element, name) = aim.map(|aim| (aim.element, aim.name)).unzip();
-        visit.tab().await?.type_keys(&text, element.as_ref(), self.submit).await?;
+        let typed = visit.tab().await?.type_keys(&text, element.as_ref(), self.submit).await;
+        visit.hide_kept_starts([self.text.as_str()]);
+        typed?;
 
         let input = visit.input(&self.text);
         let deed =

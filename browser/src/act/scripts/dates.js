@@ -167,12 +167,6 @@ globalThis.axsnapActions.extend("dates", (actions) => {
 
     /** The value with its ISO dates in the form that the field asks for. */
     spelled(input, value) {
-      // A single line would drop the breaks, and run the words together.
-      if (input.localName === "input")
-        value = value
-          .split(/[\r\n]+/)
-          .filter(Boolean)
-          .join(" ");
       const format =
         /^\d{4}-\d\d-\d\d/.test(value) && input.localName === "input" && formatOf(input);
       const spell = (_, y, m, d) => format.replace(/y+|m+|d+/g, ([part]) => ({ y, m, d })[part]);

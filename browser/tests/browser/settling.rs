@@ -1,0 +1,96 @@
+//! What a page can have pending, and that the wait after an action knows of it.
+
+use serde_json::{Value, json};
+
+use crate::stage::Stage;
+use crate::support::Site;
+
+/// Scripts that start work which neither the DOM nor a request shows. Each gets an origin of its own.
+const PENDING: &[&str] = &[
+    "setTimeout(() => {}, 9000)",
+    "setInterval(() => {}, 9000)",
+    "requestIdleCallback(() => {})",
+    "(function again() { requestAnimationFrame(again) })()",
+    "requestAnimationFrame(() => setTimeout(() => {}, 9000))",
+    "history.pushState(0, '', '#on')",
+    "Object.assign(document.createElement('a'), { href: 'data:,x', download: 'x' }).click()",
+    "document.body.append(document.createElement('iframe'))",
+    "document.body.animate({ opacity: 0.5 }, 1000).ready.then(() => {})",
+    "new Promise((done) => { indexedDB.open('notes').onsuccess = done }).then(() => {})",
+    "caches.open('pages').then(() => {})",
+];
+
+/// Runs an expression where the settling script lives.
+async fn ask(stage: &Stage, expression: &str) -> Value {
+    let call = async |method, params| {
+        serde_json::from_slice::<Value>(&stage.tab.call(method, params).await.unwrap()).unwrap()
+    };
+    let world = json!({ "frameId": stage.tab.id(), "worldName": "axsnap" });
+    let context = call("Page.createIsolatedWorld", world).await["executionContextId"].take();
+    let params = json!({ "expression": expression, "contextId": context, "awaitPromise": true,
+        "returnByValue": true });
+    call("Runtime.evaluate", params).await["result"]["value"].take()
+}
+
+async fn is_idle(stage: &Stage) -> bool {
+    ask(stage, "axsnapSettle.lookAtRest()").await["idle"].as_bool().unwrap()
+}
+
+#[tokio::test]
+async fn a_page_is_idle_only_until_it_starts_work() {
+    let stage = Stage::show("").await;
+    for script in PENDING {
+        stage
+            .tab
+            .navigate(&Site::start().page("page", "<!doctype html><p>Still</p>"))
+            .await
+            .unwrap();
+        // A busy machine may miss a frame, which counts as doubt.
+        let mut looks = 0..200;
+        while !is_idle(&stage).await {
+            assert!(looks.next().is_some(), "never idle before {script}");
+            ask(&stage, "axsnapSettle.watch()").await;
+        }
+        stage.read(script).await;
+        assert!(!is_idle(&stage).await, "{script}");
+    }
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_click_awaits_each_later_step_of_its_effect() {
+    let ways = [
+        "setTimeout(next, 20)",
+        "requestAnimationFrame(() => requestAnimationFrame(next))",
+        "scheduler.postTask(next)",
+        "{ const { port1, port2 } = new MessageChannel(); port1.onmessage = next; port2.postMessage(0) }",
+        "{ const watcher = new IntersectionObserver(() => { watcher.disconnect(); next() }); watcher.observe(out) }",
+        "fetch('page?delay=30').then(next)",
+    ];
+    let (stage, site) = (Stage::show("").await, Site::start());
+    for way in ways {
+        let html = format!(
+            "<!doctype html><p id=out></p><button onclick=next()>Go</button>\
+             <script>function next() {{ if (++out.textContent < 4) {way} }}</script>"
+        );
+        stage.tab.navigate(&site.page("page", &html)).await.unwrap();
+        stage.tab.click(&stage.element("button").await).await.unwrap();
+        assert_eq!(stage.read("out.textContent").await, "4", "{way}");
+    }
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn messages_and_spinners_are_noticed_while_a_page_is_parsed() {
+    let (stage, site) = (Stage::show("").await, Site::start());
+    let pause = format!("<script src='{}?delay=700'></script>", site.page("pause.js", ""));
+    let html = format!(
+        "<!doctype html><p>Start</p>{pause}<p id=flash role=status>Signed out</p>{}<progress id=bar></progress>\
+         <script>flash.remove(); setTimeout(() => bar.remove(), 500)</script>",
+        pause.replace("700", "1500")
+    );
+    stage.tab.navigate(&site.page("page", &html)).await.unwrap();
+    assert_eq!(stage.read("document.querySelector('progress') === null").await, true);
+    assert_eq!(stage.tab.take_messages().await, ["Signed out"]);
+    stage.close().await;
+}

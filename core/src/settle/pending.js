@@ -1,0 +1,84 @@
+// Runs in an isolated world. It tells whether a page has work under way that its DOM does not show.
+//
+// All worlds of a document draw the ids of timers and of frame and idle callbacks from the same
+// counters. So a gap in our own ids shows that the page has scheduled something, with no patching.
+globalThis.axsnapPending ??= (() => {
+  /** What was scheduled this many milliseconds before an action may still carry its effect. */
+  const RECENT = 100;
+  /** A tab that draws no frame in this long is not waited for. */
+  const LONGEST_FRAME = 50;
+
+  const nothing = () => {};
+  /** The sum of the latest timer and idle ids, if the page has drawn none since they were read. */
+  let ids = 0;
+  let readAt = -Infinity;
+  let scheduledAt = -Infinity;
+  let since = 0;
+
+  function read() {
+    const timer = setTimeout(nothing);
+    const idle = requestIdleCallback(nothing);
+    clearTimeout(timer);
+    cancelIdleCallback(idle);
+    const hasGap = timer + idle !== ids + 2;
+    [ids, readAt] = [timer + idle, performance.now()];
+    return hasGap;
+  }
+
+  function hasScheduled() {
+    if (read()) scheduledAt = readAt;
+    return scheduledAt >= since;
+  }
+
+  function later(work, milliseconds) {
+    ids++;
+    return setTimeout(work, milliseconds);
+  }
+
+  /** Waits for a frame and all queued tasks, and says whether the page has asked for another. */
+  async function wantsNextFrame() {
+    let own;
+    await new Promise((done) => {
+      own = requestAnimationFrame(done);
+    });
+    await scheduler.postTask(nothing, { priority: "background" });
+    const next = requestAnimationFrame(nothing);
+    cancelAnimationFrame(next);
+    return next !== own + 1;
+  }
+
+  /** Other windows, a service worker and storage all answer without a timer or a request. */
+  async function hasHelpers() {
+    if (frames.length || parent !== window || opener || navigator.serviceWorker?.controller) {
+      return true;
+    }
+    const stores = await Promise.all([indexedDB.databases(), globalThis.caches?.keys() ?? []]);
+    return stores.flat().length > 0;
+  }
+
+  // Downloads and steps through the history go on in the browser.
+  globalThis.navigation?.addEventListener("navigate", () => {
+    scheduledAt = performance.now();
+  });
+
+  return {
+    /** A timer of ours, which does not count as the page's. */
+    later,
+
+    /** Call it just before an action. */
+    begin() {
+      since = performance.now() - RECENT;
+      const isGapRecent = readAt >= since;
+      if (read() && isGapRecent) scheduledAt = readAt;
+    },
+
+    /** Takes a frame to find out, unless the answer is plainly no. */
+    async isIdle() {
+      if (document.hidden || hasScheduled()) return false;
+      const answers = Promise.all([hasHelpers(), wantsNextFrame()]).catch(() => [true]);
+      const tooLate = new Promise((done) => later(() => done([true]), LONGEST_FRAME));
+      const doubts = await Promise.race([answers, tooLate]);
+      return !doubts.includes(true) && !hasScheduled();
+    },
+  };
+})();
