@@ -19,7 +19,7 @@ pub(crate) struct Watch<'a> {
     start: Duration,
     /// The main frame's world, then that of the frame acted on. Empty until they are entered.
     worlds: Vec<World<'a>>,
-    /// Whether looks ask if anything is pending. That takes a frame, and a watch from before the action.
+    /// Whether looks ask if anything is pending, which only a watch from before the action knows.
     asks_if_idle: bool,
     first_reaction: Duration,
     /// What the browser said of an invalid field.
@@ -80,7 +80,7 @@ impl Tab {
 impl Watch<'_> {
     /// Does not wait for a page that shows no reaction.
     pub(crate) fn briefly(mut self) -> Self {
-        (self.asks_if_idle, self.first_reaction) = (false, Duration::ZERO);
+        self.first_reaction = Duration::ZERO;
         self
     }
 

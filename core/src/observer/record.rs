@@ -44,7 +44,8 @@ pub(super) struct Piece {
 impl Piece {
     pub fn new(text: &str, is_field: bool) -> Self {
         // A task that is struck out is still the same task.
-        let text = &text.replace(STRIKE, "");
+        let plain = text.contains(STRIKE).then(|| text.replace(STRIKE, ""));
+        let text = plain.as_deref().unwrap_or(text);
         let words: Vec<&str> = text.split_whitespace().collect();
         let (mut steady, mut identifiers, mut has_measure) = (0, Vec::new(), false);
         for (at, &word) in words.iter().enumerate() {
