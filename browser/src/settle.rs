@@ -84,6 +84,10 @@ impl Watch<'_> {
         self
     }
 
+    pub(crate) fn with_requests_since(self, start: Duration) -> Self {
+        Self { start, ..self }
+    }
+
     /// Settles after an action. One that was cut short by a dialog or by the end of its document
     /// has had its effect.
     pub(crate) async fn after(self, action: Result<()>) -> Result<()> {

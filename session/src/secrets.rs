@@ -74,7 +74,9 @@ impl Secrets {
         let Some(value) = self.values.as_ref().and_then(|values| values.get(name)) else { return };
         let starts = value.char_indices().enumerate().skip(TELLING_LENGTH);
         let starts = starts.map(|(length, (end, _))| (length, &value[..end]));
-        if let Some((length, start)) = starts.filter(|(_, start)| kept.ends_with(start)).last() {
+        // An editor may add a line break.
+        let is_kept = |start: &str| kept.trim_end().ends_with(start);
+        if let Some((length, start)) = starts.filter(|(_, start)| is_kept(start)).last() {
             self.mask.hide(start, format!("{PREFIX}{name}[:{length}]"));
         }
     }

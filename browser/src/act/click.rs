@@ -111,8 +111,10 @@ impl Tab {
         }
         let target = editor?.unwrap_or(target);
         let chooser = target.intercept_file_chooser().await?;
+        // A page may fetch what the click needs as soon as the mouse arrives.
+        let before_hover = self.link.now();
         let point = target.aim(purpose).await?;
-        let watch = self.watch(Some(&target.node)).await?;
+        let watch = self.watch(Some(&target.node)).await?.with_requests_since(before_hover);
         // A box that is ticked has shown its reaction, though the DOM stays the same.
         let watch = if kind == Kind::Toggle { watch.briefly() } else { watch };
         watch.after(self.send_clicks(point, options, &held).await).await?;

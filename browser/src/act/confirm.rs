@@ -134,7 +134,7 @@ impl Target<'_> {
             Expected::Text(_) | Expected::Checked(_) | Expected::Nothing => return Ok(()),
         };
         match self.node.call::<Option<String>>(question, &[json!(value)]).await? {
-            Some(held) => Err(self.refuse(format!("{verb} {}", quote(&held)))),
+            Some(held) => Err(self.refuse(format!("{verb} {}", self.quote_kept(&held)))),
             None => Ok(()),
         }
     }
@@ -157,9 +157,14 @@ impl Target<'_> {
         } else if facts.secret {
             self.refuse("did not keep what was typed")
         } else {
-            self.tab().take(|tab| tab.kept.replace(facts.value.clone()));
-            self.refuse(format!("holds {} instead", quote(&facts.value)))
+            self.refuse(format!("holds {} instead", self.quote_kept(&facts.value)))
         }
+    }
+
+    /// Quotes what the field has in place of its value, and notes it: it may be part of a secret.
+    pub(super) fn quote_kept(&self, held: &str) -> String {
+        self.tab().take(|tab| tab.kept.replace(held.to_owned()));
+        quote(held)
     }
 
     async fn verify_cell(&self, value: &str) -> Result<()> {
@@ -174,7 +179,7 @@ impl Target<'_> {
                 break;
             }
             if start.elapsed() >= SHOWING {
-                return Err(self.refuse(format!("shows {} instead", quote(&shown))));
+                return Err(self.refuse(format!("shows {} instead", self.quote_kept(&shown))));
             }
         }
         Ok(())

@@ -8,7 +8,6 @@ use super::aim::Purpose;
 use super::confirm::Expected;
 use super::target::Target;
 use crate::error::Result;
-use crate::text::quote;
 
 /// How long a cell may take to open or close its editor.
 const SWITCHING: Duration = Duration::from_millis(600);
@@ -39,7 +38,7 @@ impl Target<'_> {
         }
         match other {
             Some(held) if !held.trim().is_empty() || is_proxy => {
-                Err(self.refuse(format!("holds {} instead", quote(&held))))
+                Err(self.refuse(format!("holds {} instead", self.quote_kept(&held))))
             }
             _ => Ok(Expected::Edited(text)),
         }

@@ -17,6 +17,7 @@ const PENDING: &[&str] = &[
     "document.body.append(document.createElement('iframe'))",
     "document.body.animate({ opacity: 0.5 }, 1000).ready.then(() => {})",
     "new Promise((done) => { indexedDB.open('notes').onsuccess = done }).then(() => {})",
+    "document.body.appendChild(document.createElement('button')).disabled = true",
     "caches.open('pages').then(() => {})",
 ];
 
@@ -77,6 +78,18 @@ async fn a_click_awaits_each_later_step_of_its_effect() {
         stage.tab.click(&stage.element("button").await).await.unwrap();
         assert_eq!(stage.read("out.textContent").await, "4", "{way}");
     }
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn a_click_awaits_the_request_that_its_hover_began() {
+    let stage = Stage::show(
+        "<p id=out></p><button onpointerenter=\"window.early ??= fetch('?delay=600')\"
+         onclick=\"out.textContent = 'Loading'; early.then(() => out.textContent = 'Done')\">Go</button>",
+    )
+    .await;
+    stage.tab.click(&stage.element("button").await).await.unwrap();
+    assert_eq!(stage.read("out.textContent").await, "Done");
     stage.close().await;
 }
 

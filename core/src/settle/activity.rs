@@ -44,8 +44,8 @@ pub struct Activity {
     pub(super) last: Option<Duration>,
     /// When the last of [`EVENTS`] came, be it only of an image or a socket.
     last_event: Option<Duration>,
-    /// The document has started a worker, whose work nothing shows.
-    has_worker: bool,
+    /// The document has started a worker, a frame or a window, whose timers its own do not show.
+    has_helper: bool,
     /// When the main frame's document last arrived.
     pub(super) arrived: Option<Duration>,
     /// The request for the main frame's document.
@@ -88,12 +88,12 @@ impl Activity {
 
     /// Notes that the page has started a worker.
     pub fn add_worker(&mut self) {
-        self.has_worker = true;
+        self.has_helper = true;
     }
 
     /// Whether nothing outside the page's own thread can be at work on what began at `start`.
     pub(super) fn is_idle(&self, start: Duration) -> bool {
-        !self.has_worker && self.last.max(self.last_event).is_none_or(|last| last < start)
+        !self.has_helper && self.last.max(self.last_event).is_none_or(|last| last < start)
     }
 
     /// Takes the notices of an error status, and of a document that was cut off.
@@ -109,6 +109,9 @@ impl Activity {
         if EVENTS.contains(&method) {
             self.last_event = Some(now);
         }
+        // The page's own list of frames leaves out those in shadow roots.
+        self.has_helper |=
+            method == "Page.windowOpen" || method == "Page.frameStartedLoading" && !in_main_frame;
         let is_news = match method {
             // A worker's script has no loader, and its end is told only to the worker.
             "Network.requestWillBeSent"
@@ -150,7 +153,7 @@ impl Activity {
             "Page.frameNavigated" if params["frame"]["id"] == self.main_frame => {
                 (self.navigating, self.parsing, self.arrived) = (false, true, Some(now));
                 self.requests.end_page();
-                (self.sockets, self.has_worker) = (Sockets::default(), false);
+                (self.sockets, self.has_helper) = (Sockets::default(), false);
                 true
             }
             "Page.domContentEventFired" if in_main_session => {

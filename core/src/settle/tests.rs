@@ -92,6 +92,11 @@ fn the_wait_is_short_only_when_a_page_has_reacted_and_nothing_is_pending() {
     assert_eq!(tab.takes(vec![], &[0]), 10);
     tab.activity.add_worker();
     assert_eq!(tab.takes(vec![], &[0]), 50);
+    for method in ["Page.frameStartedLoading", "Page.windowOpen"] {
+        let mut tab = Tab { idle: true, ..Tab::new() };
+        tab.takes(vec![(0, method, json!({ "frameId": "other" }))], &[0]);
+        assert_eq!(tab.takes(vec![], &[0]), 50, "after {method}");
+    }
 }
 
 #[test]

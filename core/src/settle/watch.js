@@ -69,6 +69,8 @@ globalThis.axsnapSettle ??= (() => {
       if (watch) watch.changed = now;
       keep(regions, element?.closest(MESSAGES));
       if (attributeName === "aria-busy") keep(spinners, element);
+      // Pages disable a control while they await work that may need no timer, such as a hash.
+      if (watch && attributeName === "disabled" && element.disabled) watch.hasDisabled = true;
       for (const added of addedNodes) {
         if (added.nodeType !== Node.ELEMENT_NODE) continue;
         keep(regions, added.matches(MESSAGES) ? added : added.querySelector(MESSAGES));
@@ -174,7 +176,7 @@ globalThis.axsnapSettle ??= (() => {
       const [isWatched, changed] = [watch !== undefined, watch?.changed];
       const isIdle = isWatched && (await pending.isIdle());
       const look = this.look();
-      return { ...look, idle: isIdle && watch.changed === changed };
+      return { ...look, idle: isIdle && watch.changed === changed && !watch.hasDisabled };
     },
 
     /** Takes the messages that have appeared since the last call. */
