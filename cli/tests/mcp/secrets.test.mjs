@@ -10,7 +10,7 @@ const PAGE = `<meta charset="utf-8"><label>Key <input id="key"></label>
   <input aria-label="Short" maxlength="7"><input aria-label="Shorter" maxlength="6">
   <button onclick="tell(key.value)">Tell</button><p id="out"></p>
   <div contenteditable role=textbox aria-label=Note
-    oninput="if (this.textContent.length > 5) this.textContent = this.textContent.slice(0, 5)"></div>
+    oninput="if (this.textContent.length > 8) this.textContent = this.textContent.slice(0, 8)"></div>
   <script>
     async function tell(value) {
       document.title = value;
@@ -55,7 +55,7 @@ test("a secret reaches the app, and no reply", async (t) => {
   assert.match(cut, /holds "secret:KEY\[:7\]" instead/);
   const typed = await call("type", { text: "secret:KEY", ref: "Shorter", submit: true });
   assert.match(typed, /secret:KEY\[:6\]/);
-  await assert.rejects(call("run", { steps: ["fill Note=secret:KEY"] }), /"secret:KEY\[:5\]"/);
+  await assert.rejects(call("run", { steps: ["fill Note=secret:KEY"] }), /"secret:KEY\[:8\]"/);
   assert.doesNotMatch(cut + typed + (await call("snapshot", {})), /plum/i);
   for (const [tool, query] of [
     ["find", "/plu./"],
