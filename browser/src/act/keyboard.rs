@@ -1,7 +1,10 @@
 //! Pressing keys and typing.
 
+use std::time::Duration;
+
 use axsnap::Element;
 use serde_json::json;
+use tokio::time::timeout;
 
 use super::aim::Purpose;
 use super::keys::Chord;
@@ -12,6 +15,8 @@ use crate::world::World;
 
 /// The most characters that are typed key by key in one call.
 const MOST_KEYS: usize = 2000;
+/// How long a page may take over the work that earlier keys gave it.
+const DRAINING: Duration = Duration::from_millis(200);
 
 impl Tab {
     /// Presses keys, such as `Enter`, `ControlOrMeta+a` or `ArrowDown*2 Enter`, in an element
@@ -90,6 +95,9 @@ impl Tab {
 
     pub(super) async fn strike(&self, chords: Vec<Chord>) -> Result<()> {
         for chord in chords {
+            if chord.commits() {
+                self.drain_tasks().await;
+            }
             // A chord goes out at once, so that no cancellation leaves a key down.
             let send =
                 |event| self.link.connection.send(&self.session, "Input.dispatchKeyEvent", event);
@@ -98,6 +106,13 @@ impl Tab {
             }
         }
         Ok(())
+    }
+
+    /// Keys overtake a page's queued tasks, so a quick Enter could commit an older text. Whatever
+    /// keeps the page from answering is for the key itself to find.
+    async fn drain_tasks(&self) {
+        let drained = async { World::main(self).await?.call::<()>("drainTasks", &[]).await };
+        timeout(DRAINING, drained).await.ok();
     }
 
     pub(super) async fn strike_keys(&self, keys: &str) -> Result<()> {

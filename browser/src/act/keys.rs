@@ -159,6 +159,11 @@ impl Chord {
         self.0.iter().fold(0, |bits, key| bits | key.modifier)
     }
 
+    /// Whether it ends in a key with which a page takes what was entered.
+    pub(super) fn commits(&self) -> bool {
+        self.0.last().is_some_and(|key| ["Enter", "Tab"].contains(&key.name.as_str()))
+    }
+
     fn parse(chord: &str) -> Result<Self> {
         // The last key can be the plus sign itself.
         let end = chord.char_indices().last().map_or(0, |(at, _)| at);

@@ -94,6 +94,41 @@ async fn a_click_awaits_the_request_that_its_hover_began() {
 }
 
 #[tokio::test]
+async fn enter_comes_after_the_work_that_typing_has_queued() {
+    let stage = Stage::show(
+        "<input oninput='relay(this.value, 100)' onkeydown='if (event.key == `Enter`) sent = state'>
+         <script>let state = '', sent;
+         function relay(value, hops) {
+           const { port1, port2 } = new MessageChannel();
+           port1.onmessage = () => hops ? relay(value, hops - 1) : state = value;
+           port2.postMessage(0);
+         }</script>",
+    )
+    .await;
+    let field = stage.element("input").await;
+    stage.tab.type_keys("41", Some(&field), true).await.unwrap();
+    assert_eq!(stage.read("sent").await, "41");
+    stage.tab.press("7 Enter", Some(&field)).await.unwrap();
+    assert_eq!(stage.read("sent").await, "417");
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn the_late_description_of_a_canvas_is_awaited() {
+    let stage = Stage::show(
+        "<p id=out></p><button onclick='out.innerHTML = `<canvas tabindex=0></canvas>`; draw(`New`)'>Go</button>
+         <script>const draw = (text) => setTimeout(() => out.firstChild.textContent = text, 150);
+         onkeydown = () => { out.className = 'used'; draw('Moved') }</script>",
+    )
+    .await;
+    stage.tab.click(&stage.element("button").await).await.unwrap();
+    assert_eq!(stage.read("out.textContent").await, "New");
+    stage.tab.press("x", Some(&stage.element("canvas").await)).await.unwrap();
+    assert_eq!(stage.read("out.textContent").await, "Moved");
+    stage.close().await;
+}
+
+#[tokio::test]
 async fn messages_and_spinners_are_noticed_while_a_page_is_parsed() {
     let (stage, site) = (Stage::show("").await, Site::start());
     let pause = format!("<script src='{}?delay=700'></script>", site.page("pause.js", ""));

@@ -35,13 +35,15 @@ globalThis.axsnapPending ??= (() => {
     return setTimeout(work, milliseconds);
   }
 
+  const drainTasks = () => scheduler.postTask(nothing, { priority: "background" });
+
   /** Waits for a frame and all queued tasks, and says whether the page has asked for another. */
   async function wantsNextFrame() {
     let own;
     await new Promise((done) => {
       own = requestAnimationFrame(done);
     });
-    await scheduler.postTask(nothing, { priority: "background" });
+    await drainTasks();
     const next = requestAnimationFrame(nothing);
     cancelAnimationFrame(next);
     return next !== own + 1;
@@ -64,6 +66,7 @@ globalThis.axsnapPending ??= (() => {
   return {
     /** A timer of ours, which does not count as the page's. */
     later,
+    drainTasks,
 
     /** Call it just before an action. */
     begin() {

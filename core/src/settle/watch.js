@@ -14,6 +14,11 @@ globalThis.axsnapSettle ??= (() => {
   /** How many milliseconds pass between searches of a document that is still being parsed. */
   const SEARCH_PAUSE = 100;
 
+  /** How many milliseconds the elements that describe a canvas may trail its picture. */
+  const DESCRIBING = 300;
+  /** A canvas that takes the focus is a widget, and no mere picture. */
+  const DRAWN_WIDGET = "canvas[tabindex]";
+
   const pending = globalThis.axsnapPending;
   const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
   // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
@@ -75,10 +80,18 @@ globalThis.axsnapSettle ??= (() => {
         if (added.nodeType !== Node.ELEMENT_NODE) continue;
         keep(regions, added.matches(MESSAGES) ? added : added.querySelector(MESSAGES));
         keep(spinners, added.matches(BUSY) ? added : added.querySelector(BUSY));
+        if (watch && (added.matches(DRAWN_WIDGET) || added.querySelector(DRAWN_WIDGET)))
+          watch.drawn ??= now;
       }
     }
     // Reading text forces a layout, so it waits until the page has finished its changes.
     if (regions.size) timer ??= pending.later(readRegions, 30);
+  }
+
+  /** No mutation tells of drawing, so a canvas that is new or has the focus is given time. */
+  function awaitsDescription() {
+    if (document.activeElement?.closest(DRAWN_WIDGET)) watch.drawn ??= performance.now();
+    return watch.drawn !== undefined && performance.now() - watch.drawn < DESCRIBING;
   }
 
   function readRegions() {
@@ -165,7 +178,9 @@ globalThis.axsnapSettle ??= (() => {
       if (document.getAnimations().some(ends)) watch.changed = performance.now();
       return {
         calm: watch.changed === undefined ? null : performance.now() - watch.changed,
-        busy: [...spinners].some((element) => element.matches(BUSY) && isSeen(element)),
+        busy:
+          awaitsDescription() ||
+          [...spinners].some((element) => element.matches(BUSY) && isSeen(element)),
         complaint: watch.complaint?.(),
         messages: this.messages(),
       };
