@@ -71,6 +71,30 @@ async fn a_slider_reaches_the_value_or_goes_back() {
 }
 
 #[tokio::test]
+async fn tags_are_found_above_a_field_that_has_wrapped_onto_its_own_line() {
+    // The field is wide from the start under a text cursor, or widens once a tag has gone.
+    for (cursor, width) in [("text", "90%"), ("auto", "30%")] {
+        let html = format!(
+            "<div style='width: 240px; border: 1px solid'><div style='cursor: {cursor}'>
+             <div id=held style='height: 60px'></div>
+             <input id=fruit role=combobox style='border: 0; background: none; width: {width}'></div></div>
+             <script>model = {{ fruit: ['Fig', 'Lime', 'Plum'] }};
+             const draw = () => held.innerHTML = model.fruit.map((it) =>
+               `<span style='background: silver'>${{it}}<button value=${{it}}>×</button></span>`).join('');
+             held.onclick = ({{ target }}) => {{
+               model.fruit = model.fruit.filter((it) => it !== target.value);
+               fruit.style.width = '90%';
+               draw();
+             }};
+             draw()</script>"
+        );
+        let stage = Stage::show(&format!("<meta charset=utf-8>{html}")).await;
+        stage.takes("fruit", "Lime", json!(["Lime"])).await;
+        stage.close().await;
+    }
+}
+
+#[tokio::test]
 async fn an_editor_gets_exactly_the_text() {
     let stage = Stage::show(FIELDS).await;
     let code = "if x:\n  y(1)\n\nz()";

@@ -59,6 +59,20 @@ globalThis.axsnapActions.extend("sight", ({ FIELDS, outwards, tidy }) => {
     return across >= box.left && across <= box.right && down >= box.top && down <= box.bottom;
   }
 
+  const tagBoxes = new WeakMap();
+
+  /** Whether a tall box is the field's own. It stays so when the field wraps onto a whole line. */
+  function holdsTags(box, field) {
+    if (!field.matches("input,textarea")) return false;
+    const invitesClicks = (it) =>
+      within(box, it) &&
+      rect(it).height > 0.8 * rect(box).height &&
+      /text|pointer/.test(style(it).cursor);
+    if (rect(field).width < rect(box).width / 2 || [...outwards(field)].some(invitesClicks))
+      tagBoxes.set(field, box);
+    return tagBoxes.get(field) === box;
+  }
+
   /** The box that a person would call the control: the nearest one that is drawn around a field. */
   function frameOf(field) {
     for (const it of [...outwards(field)].slice(0, 7)) {
@@ -70,8 +84,7 @@ globalThis.axsnapActions.extend("sight", ({ FIELDS, outwards, tidy }) => {
       // Tags make a control grow, and then a click anywhere in it is meant for it.
       if (isTall && height > 400) break;
       if (width < 30 || !isSeen(it) || !isFramed(it)) continue;
-      const holdsTags = /text|pointer/.test(style(it).cursor) || rect(field).width < width / 2;
-      return !isTall || (holdsTags && field.matches("input,textarea")) ? it : field;
+      return !isTall || holdsTags(it, field) ? it : field;
     }
     return field;
   }
