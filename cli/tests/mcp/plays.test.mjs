@@ -44,8 +44,10 @@ function expand(value, replies, folder) {
 }
 
 function judge(step, { text, failed }) {
-  for (const part of step.expect ?? []) assert.ok(text.includes(part), `no ${part} in:\n${text}`);
-  for (const part of step.reject ?? []) assert.ok(!text.includes(part), `${part} in:\n${text}`);
+  // The random port could hold the digits that are looked for.
+  const said = text.replaceAll(`:${new URL(site).port}`, ":");
+  for (const part of step.expect ?? []) assert.ok(said.includes(part), `no ${part} in:\n${text}`);
+  for (const part of step.reject ?? []) assert.ok(!said.includes(part), `${part} in:\n${text}`);
   if (step.pattern) assert.match(text, new RegExp(step.pattern));
   if (step.error !== null) assert.equal(failed, step.error ?? false, text);
   if (step.tokens) assert.ok(countTokens(text) <= step.tokens, `too long:\n${text}`);
