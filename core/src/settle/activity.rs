@@ -109,9 +109,6 @@ impl Activity {
         if EVENTS.contains(&method) {
             self.last_event = Some(now);
         }
-        // The page's own list of frames leaves out those in shadow roots.
-        self.has_helper |=
-            method == "Page.windowOpen" || method == "Page.frameStartedLoading" && !in_main_frame;
         let is_news = match method {
             // A worker's script has no loader, and its end is told only to the worker.
             "Network.requestWillBeSent"
@@ -146,6 +143,11 @@ impl Activity {
                 self.loading = true;
                 true
             }
+            // The page's own list of frames leaves out those in shadow roots.
+            "Page.frameStartedLoading" => {
+                self.has_helper = true;
+                false
+            }
             "Page.frameStoppedLoading" if in_main_frame => {
                 self.assume_document(false);
                 true
@@ -161,7 +163,10 @@ impl Activity {
                 true
             }
             "Page.frameRequestedNavigation" => in_main_frame || params["reason"] != "reload",
-            "Page.windowOpen" => true,
+            "Page.windowOpen" => {
+                self.has_helper = true;
+                true
+            }
             _ => false,
         };
         if is_news {

@@ -13,13 +13,13 @@ globalThis.axsnapSettle ??= (() => {
   const RESTLESS = { changes: 5, span: 600, pause: 1200 };
   /** How many milliseconds pass between searches of a document that is still being parsed. */
   const SEARCH_PAUSE = 100;
-
   /** How many milliseconds the elements that describe a canvas may trail its picture. */
   const DESCRIBING = 300;
   /** A canvas that takes the focus is a widget, and no mere picture. */
   const DRAWN_WIDGET = "canvas[tabindex]";
 
   const pending = globalThis.axsnapPending;
+  const firstIn = (top, selector) => (top.matches(selector) ? top : top.querySelector(selector));
   const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
   // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
   const shown = (element) => tidy(element?.innerText);
@@ -78,10 +78,9 @@ globalThis.axsnapSettle ??= (() => {
       if (watch && attributeName === "disabled" && element.disabled) watch.hasDisabled = true;
       for (const added of addedNodes) {
         if (added.nodeType !== Node.ELEMENT_NODE) continue;
-        keep(regions, added.matches(MESSAGES) ? added : added.querySelector(MESSAGES));
-        keep(spinners, added.matches(BUSY) ? added : added.querySelector(BUSY));
-        if (watch && (added.matches(DRAWN_WIDGET) || added.querySelector(DRAWN_WIDGET)))
-          watch.drawn ??= now;
+        keep(regions, firstIn(added, MESSAGES));
+        keep(spinners, firstIn(added, BUSY));
+        if (watch && watch.drawn === undefined && firstIn(added, DRAWN_WIDGET)) watch.drawn = now;
       }
     }
     // Reading text forces a layout, so it waits until the page has finished its changes.
