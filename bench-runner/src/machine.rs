@@ -13,7 +13,7 @@ pub struct Machine {
     pub processor: Option<String>,
     pub cores: usize,
     pub browser: Option<String>,
-    /// "release" or "debug": only the first gives times worth quoting.
+    /// "release" or "debug": only the first gives times worth quoting. Empty if it is not known.
     pub build: String,
 }
 
@@ -47,7 +47,10 @@ fn processor() -> Option<String> {
 impl fmt::Display for Machine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let processor = self.processor.as_deref().unwrap_or("an unknown processor");
-        write!(out, "{} cores of {processor}, {}, {} build", self.cores, self.system, self.build)?;
+        write!(out, "{} cores of {processor}, {}", self.cores, self.system)?;
+        if !self.build.is_empty() {
+            write!(out, ", {} build", self.build)?;
+        }
         self.browser.iter().try_for_each(|browser| write!(out, ", {browser}"))
     }
 }

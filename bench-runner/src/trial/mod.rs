@@ -6,6 +6,7 @@ mod record;
 mod relay;
 mod report;
 mod running;
+mod timed_job;
 mod tool;
 
 use std::io;
@@ -67,6 +68,8 @@ pub enum Command {
     },
     /// Turn a folder of results into tables
     Report(report::Arguments),
+    /// Time a job of ten steps in Wagtail, with axsnap and with agent-browser
+    Time(timed_job::Arguments),
     /// Show that each job's check fails on an untouched app and on a near miss, and passes when done
     Verify {
         /// [default: all]
@@ -110,6 +113,7 @@ pub fn run(command: Command) -> Result<()> {
             announce(&player::play(&plan, &model)?)
         }
         Command::Report(arguments) => report::run(&arguments),
+        Command::Time(arguments) => timed_job::run(&arguments),
         Command::Verify { apps, seed } => {
             let chosen = App::ALL.into_iter().filter(|app| apps.is_empty() || apps.contains(app));
             chosen.into_iter().try_for_each(|app| print(&format!("{}\n", app.verify(seed)?)))

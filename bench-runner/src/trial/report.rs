@@ -77,6 +77,8 @@ struct Trials<'a> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let files = files_in(&arguments.results, &[".json"])?;
     let mut all = files.iter().map(|file| Record::load(file)).collect::<Result<Vec<_>>>()?;
+    // The build is the runner's, and a trial may have been given another axsnap.
+    all.iter_mut().for_each(|trial| trial.machine.build.clear());
     all.sort_by_key(|trial| trial.seed);
     let tools = all.iter().map(|trial| trial.tool).collect();
     let jobs = all.iter().map(|trial| trial.job.clone()).collect();

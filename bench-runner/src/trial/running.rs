@@ -31,18 +31,18 @@ const LONGEST_OUTPUT: usize = 29_000;
 #[derive(clap::Args)]
 pub struct Plan {
     /// As `bench-runner play list` names it
-    job: String,
+    pub job: String,
     #[command(flatten)]
-    choice: Choice,
+    pub choice: Choice,
     /// Chooses the job's values; give every tool the same [default: a random one]
     #[arg(long)]
-    seed: Option<u32>,
+    pub seed: Option<u32>,
     /// Who plays, for the report
     #[arg(long, value_name = "NAME", default_value = "an unnamed player")]
-    player: String,
+    pub player: String,
     /// The folder for the trial's results and transcript
     #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
-    out: PathBuf,
+    pub out: PathBuf,
 }
 
 pub struct Trial {

@@ -24,9 +24,12 @@ pub const COMMANDS: &str = "bin";
 /// In the workspace: the script that starts an MCP server.
 pub const SERVER: &str = "server";
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tool {
+    #[default]
     Axsnap,
     AxsnapMcp,
     PlaywrightCli,
@@ -34,20 +37,20 @@ pub enum Tool {
     AgentBrowser,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Choice {
     /// What the player drives the browser with
     #[arg(long, default_value = "axsnap")]
     pub tool: Tool,
     /// The axsnap program, of which the trial keeps a copy [default: the one built into this runner]
     #[arg(long, value_name = "FILE")]
-    axsnap: Option<PathBuf>,
+    pub axsnap: Option<PathBuf>,
     /// A skill file to give the player instead of the command's own
     #[arg(long, value_name = "FILE")]
-    skill: Option<PathBuf>,
+    pub skill: Option<PathBuf>,
     /// An argument for the tool's MCP server; repeat it for more
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
-    server_arg: Vec<String>,
+    pub server_arg: Vec<String>,
 }
 
 impl Tool {
