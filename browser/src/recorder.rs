@@ -33,6 +33,11 @@ impl Browser {
         self.link.state.borrow().recording.passwords.iter().cloned().collect()
     }
 
+    /// A number that differs after each call to the browser.
+    pub fn last_call(&self) -> u32 {
+        self.link.connection.last_call()
+    }
+
     /// How many presses of a key or a button, texts, files and answers have been sent to pages.
     pub fn inputs_sent(&self) -> u64 {
         self.link.connection.inputs_sent()

@@ -10,6 +10,9 @@ use crate::script::LiveElement;
 use crate::tab::Tab;
 use crate::world::World;
 
+/// A step's last wait takes over the requests of its earlier parts, unless they are older than this.
+const LONGEST_TAKEOVER: Duration = Duration::from_secs(4);
+
 /// Notes what happens in a tab from just before an action.
 pub(crate) struct Watch<'a> {
     tab: &'a Tab,
@@ -29,8 +32,11 @@ impl Tab {
     /// Waits for the page to react to what was last done, and then to settle. Call it after the
     /// last [`fill`](Self::fill) of a form, as pages often react to typing after a pause.
     pub async fn settle(&self) -> Result<()> {
-        // What was last done may have set timers before this watch.
-        Watch { asks_if_idle: false, ..self.watch(None).await? }.settle().await
+        // What was last done may have set timers before this watch. Only the tracker knows of them.
+        let watch = Watch { asks_if_idle: false, ..self.watch(None).await? };
+        let is_tracked = self.take(|tab| Some(tab.activity.has_helper())) == Some(false)
+            && watch.worlds[0].tracks_all_work().await.unwrap_or(false);
+        if is_tracked { watch.briefly() } else { watch }.settle().await
     }
 
     /// Takes the messages, such as toasts, that have appeared since the last call. Some may have
@@ -66,6 +72,9 @@ impl Tab {
         }
         let is_framed = target.is_some_and(|node| node.world.frame != self.id);
         self.take(|tab| Some(std::mem::replace(&mut tab.has_acted_in_frame, is_framed)));
+        let earlier = self.take(|tab| tab.unsettled_since);
+        watch.start =
+            earlier.filter(|&it| it + LONGEST_TAKEOVER > watch.start).unwrap_or(watch.start);
         if let Some(node) = target {
             node.watch().await?;
             watch.worlds.push(node.world.clone());
@@ -98,11 +107,12 @@ impl Watch<'_> {
 
     /// For a part of a step. The step's last wait takes over the work that this part starts.
     pub(crate) fn midway(self) -> Self {
+        self.tab.take(|tab| tab.unsettled_since.replace(self.start));
         Self { awaits_work: false, ..self.briefly() }
     }
 
     pub(crate) fn with_requests_since(self, start: Duration) -> Self {
-        Self { start, ..self }
+        Self { start: start.min(self.start), ..self }
     }
 
     /// Settles after an action. One that was cut short by a dialog or by the end of its document
@@ -124,6 +134,7 @@ impl Watch<'_> {
 
     async fn wait(&mut self) -> Result<()> {
         let outcome = self.quiet().await;
+        self.tab.take(|tab| tab.unsettled_since.take_if(|_| self.awaits_work));
         self.excuse(outcome)?;
         for fault in self.tab.take(|tab| Some(tab.activity.take_faults())).unwrap_or_default() {
             self.tab.notify(fault);

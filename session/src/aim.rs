@@ -17,6 +17,8 @@ pub(crate) struct Aim {
     pub target: String,
     /// Whether that target tells it from all other elements.
     pub is_distinct: bool,
+    /// The page in which it was found, with its refs.
+    pub page: Snapshot,
 }
 
 impl Visit {
@@ -29,16 +31,18 @@ impl Visit {
     pub async fn aim(&mut self, target: &str, purpose: Purpose) -> Result<Aim> {
         let (page, element) = self.await_element(target, purpose).await?;
         self.draft.notices.extend(Notice::took(&element, target));
-        let lasting = self.lasting_target(page, target, purpose);
+        let lasting = self.lasting_target(page.clone(), target, purpose);
         let is_distinct = lasting.is_some();
-        Ok(Aim { target: lasting.unwrap_or_else(|| element.role.clone()), is_distinct, element })
+        let target = lasting.unwrap_or_else(|| element.role.clone());
+        Ok(Aim { target, is_distinct, element, page: self.shown.track(page) })
     }
 
     /// Scrolls to an element. That can recycle a row, so it is located again afterwards.
     pub async fn aim_in_view(&mut self, target: &str, purpose: Purpose) -> Result<Aim> {
         let mut aim = self.aim(target, purpose).await?;
         if self.tab().await?.approach(&aim.element).await? {
-            aim.element = self.element(target, purpose).await?;
+            let (page, element) = self.await_element(target, purpose).await?;
+            (aim.page, aim.element) = (self.shown.track(page), element);
         }
         Ok(aim)
     }

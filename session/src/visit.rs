@@ -1,7 +1,7 @@
 //! What the tools work on: the tabs, what has been shown of them, and what the next reply holds.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axsnap::notice::Notice;
 use axsnap::settle::Messages;
@@ -22,6 +22,9 @@ use crate::tabs::Tabs;
 
 /// For what a reply can do without, such as the changes in an opener that is busy.
 const EXTRAS_LIMIT: Duration = Duration::from_secs(5);
+
+/// A page that was read this long ago is not read again, unless the browser has been called since.
+const FRESH: Duration = Duration::from_millis(20);
 
 pub(crate) struct Visit {
     pub tabs: Tabs,
@@ -44,6 +47,8 @@ pub(crate) struct Visit {
     pub may_sketch: bool,
     /// The latest page that was read.
     pub latest: Option<Snapshot>,
+    /// When that was known to be the page as it is, and the browser's last call by then.
+    fresh_at: Option<(Instant, Option<u32>)>,
     /// The messages of pages that were not shown. The next view tells those that are gone by then.
     pub messages: Messages,
 }
@@ -72,6 +77,7 @@ impl Visit {
             has_run_script: false,
             may_sketch: false,
             latest: None,
+            fresh_at: None,
             messages: Messages::default(),
         })
     }
@@ -79,6 +85,7 @@ impl Visit {
     pub fn begin_call(&mut self, folder: Option<PathBuf>, format: Format, budget: usize) {
         (self.files.shell_folder, self.it) = (folder.clone(), None);
         self.tabs.work_in(folder);
+        self.fresh_at = None;
         self.progress.send_replace(String::new());
         // The notices of a call that was cancelled have not been told.
         let notices = std::mem::take(&mut self.draft.notices);
@@ -148,6 +155,7 @@ impl Visit {
             page => {
                 self.messages.appeared.extend(self.shown.new_messages(page?));
                 self.collect_messages().await?;
+                self.mark_fresh();
             }
         }
         Ok(())
@@ -189,6 +197,9 @@ impl Visit {
 
     /// Every read of the current tab comes through here.
     pub async fn read(&mut self) -> Result<Snapshot> {
+        if let Some(page) = self.fresh_page() {
+            return Ok(page);
+        }
         loop {
             self.fill_in().await;
             let may_sketch = std::mem::take(&mut self.may_sketch);
@@ -198,9 +209,23 @@ impl Visit {
             self.has_looked = true;
             let page = self.masked(page);
             if !page.is_sketch() || self.can_show(&page) {
+                self.mark_fresh();
                 return Ok(self.latest.insert(page).clone());
             }
         }
+    }
+
+    fn mark_fresh(&mut self) {
+        self.fresh_at = Some((Instant::now(), self.tabs.browser().map(Browser::last_call)));
+    }
+
+    /// A step ends with a read and the next begins with one. On a page that never rests, each takes long.
+    fn fresh_page(&self) -> Option<Snapshot> {
+        let (at, last_call) = self.fresh_at?;
+        let is_fresh = at.elapsed() < FRESH
+            && last_call == self.tabs.browser().map(Browser::last_call)
+            && self.shown.is_at(self.tabs.current_if_any()?.id());
+        self.latest.clone().filter(|page| is_fresh && !page.is_sketch())
     }
 
     fn can_show(&mut self, sketch: &Snapshot) -> bool {

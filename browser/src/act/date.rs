@@ -60,7 +60,9 @@ impl Choosing<'_, '_> {
         };
         if has_calendar
             && field.world.iso_dates(value).await? == [value]
-            && !until(TURNING, follows).await?
+            && !until(APPEARING, follows).await?
+            // It may be sliding to the month.
+            && !(until(TURNING, || calendar.is_readable()).await? && follows().await?)
         {
             match self.pick_dates(value).await {
                 Err(error) if error.kind() == ErrorKind::NotActionable => {}

@@ -80,6 +80,10 @@ impl Connection {
         Pending { id, connection: self.clone(), reply }
     }
 
+    pub(crate) fn last_call(&self) -> u32 {
+        self.calls().last_id
+    }
+
     pub(crate) fn inputs_sent(&self) -> u64 {
         self.calls().inputs_sent
     }

@@ -54,6 +54,7 @@ members! { World, "axsnapSettle.$(...rest)":
     call look_at_rest() -> Look;
     call messages() -> Messages;
     call has_pending_work() -> bool;
+    call tracks_all_work() -> bool;
     call drain_tasks() -> ();
 }
 

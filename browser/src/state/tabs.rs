@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use axsnap::notice::Notice;
 use axsnap::settle::Activity;
@@ -73,6 +74,8 @@ pub(crate) struct TabState {
     pub(crate) folder: PathBuf,
     /// The latest action was in a frame, whose timers the main document does not know of.
     pub(crate) has_acted_in_frame: bool,
+    /// When a step began whose work has not been waited for yet.
+    pub(crate) unsettled_since: Option<Duration>,
     /// A pop-up that has not been asked where it is.
     pub(crate) is_new_popup: bool,
     /// Calls to the console, whose arguments the page keeps alive for us.

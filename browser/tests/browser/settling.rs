@@ -128,3 +128,25 @@ async fn messages_and_spinners_are_noticed_while_a_page_is_parsed() {
     assert_eq!(stage.tab.take_messages().await.appeared, ["Signed out"]);
     stage.close().await;
 }
+
+#[tokio::test]
+async fn neither_a_controls_colour_nor_an_attribute_set_again_is_a_change() {
+    let stage = Stage::show(
+        "<style>* { transition: all 1s; outline: 0 } #tint:focus, p:focus { color: red } #grow:focus { padding: 3em }</style>
+         <button id=tint>A</button><button id=grow>B</button><p id=words tabindex=0 title=Same>C</p>",
+    )
+    .await;
+    for (script, is_change) in [
+        ("document.getElementById('words').title = 'Same'", false),
+        ("document.getElementById('tint').focus()", false),
+        ("document.getElementById('words').title = 'Other'", true),
+        ("document.getElementById('words').focus()", true),
+        ("document.getElementById('grow').focus()", true),
+    ] {
+        let look = format!(
+            "document.getAnimations().forEach((it) => it.finish()); axsnapSettle.watch(); {script}; axsnapSettle.look()"
+        );
+        assert_eq!(!stage.ask_our_world(&look).await["calm"].is_null(), is_change, "{script}");
+    }
+    stage.close().await;
+}

@@ -121,3 +121,26 @@ async fn tracking_changes_nothing_that_a_script_relies_on() {
     assert_eq!(stage.read(checks).await, "true,1,2,NotSupportedError,false,setTimeout,true,");
     stage.close().await;
 }
+
+#[tokio::test]
+async fn the_last_wait_of_a_form_takes_over_the_requests_of_its_fields() {
+    let stage = Stage::show(
+        "<input oninput='setTimeout(() => asked(fetch(`?delay=900`).then(() => isSaved = true)), 150)'>
+         <script>var isSaved, asked, wasAsked = new Promise((done) => { asked = () => done() })</script>",
+    )
+    .await;
+    stage.tab.fill(&stage.element("input").await, "a").await.unwrap();
+    stage.read("wasAsked").await;
+    stage.tab.settle().await.unwrap();
+    assert_eq!(stage.read("isSaved").await, true);
+    stage.close().await;
+}
+
+#[tokio::test]
+async fn all_work_is_tracked_only_in_a_page_without_helpers() {
+    let stage = Stage::show("<p>Still</p>").await;
+    assert_eq!(stage.ask_our_world("axsnapSettle.tracksAllWork()").await, true);
+    stage.read("document.body.append(document.createElement('iframe'))").await;
+    assert_eq!(stage.ask_our_world("axsnapSettle.tracksAllWork()").await, false);
+    stage.close().await;
+}

@@ -97,6 +97,11 @@ impl Activity {
         self.has_helper = true;
     }
 
+    /// Whether the document has started a worker, a frame or a window.
+    pub fn has_helper(&self) -> bool {
+        self.has_helper
+    }
+
     /// Whether nothing outside the page's own thread can be at work on what began at `start`.
     pub(super) fn is_idle(&self, start: Duration) -> bool {
         !self.has_helper && self.last.max(self.last_event).is_none_or(|last| last < start)

@@ -32,9 +32,13 @@ const ALWAYS = [
 /** Past these, asking the elements is quicker than reading the sheets. */
 const MOST_CHARACTERS_PER_NODE = 20;
 const MOST_SELECTORS = 250;
+/** A low guess at a rule's length, by which large sheets are known without writing them out. */
+const CHARACTERS_PER_RULE = 40;
 
 export class Restyles {
   #text: string | null = null;
+  /** The length of the sheets when they were last written out. */
+  #length = 0;
   #media = "";
   #restless: RestlessRule[] = [];
   #unsteady: Element[] = [];
@@ -50,19 +54,21 @@ export class Restyles {
     const always = this.#always.after(edits);
     try {
       const sheets = withImports([...document.styleSheets, ...document.adoptedStyleSheets]);
+      const rules = sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0);
+      const length = Math.max(this.#length, rules * CHARACTERS_PER_RULE);
+      if (length > MOST_CHARACTERS_PER_NODE * nodeCount) {
+        this.#text = null;
+        return null;
+      }
       const text = sheets.map(textOf).join("\n");
       const queries = new Set(Array.from(text.matchAll(/@media ([^{]*)\{/g), (found) => found[1]));
       const media = Array.from(queries, (query) => matchMedia(query ?? "").matches).join();
       const isSame = text === this.#text && media === this.#media;
-      if (text.length > MOST_CHARACTERS_PER_NODE * nodeCount) {
-        this.#text = null;
-        return null;
-      }
       if (text !== this.#text) {
         this.#restless = [];
         for (const sheet of sheets) collectRestless(sheet.cssRules, null, false, this.#restless);
       }
-      [this.#text, this.#media] = [text, media];
+      [this.#text, this.#length, this.#media] = [text, text.length, media];
       this.#isFutile = this.#restless.length > MOST_SELECTORS;
       const found = this.#isFutile ? null : this.#rematch(always);
       return isSame ? found : null;

@@ -1,6 +1,7 @@
 // Watches one document from an isolated world, and tells the reader what changed in it.
 // It changes nothing that the page's own scripts can observe, except while `reveal` holds.
 
+import { EVERYTHING, isChange } from "../dom/mutations.js";
 import { focused as focusedElement, is } from "../dom/tree.js";
 import { Edits, MOST_CHANGES } from "./edits.js";
 import { census, walk } from "./flat-tree.js";
@@ -199,8 +200,7 @@ export class Watcher {
       const restyled = this.#restyles.find(nodeCount, edits);
       return restyled && !edits.isOverrun ? new Set([...edits.edited.keys(), ...restyled]) : null;
     });
-    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-    for (const root of sweep.roots) this.#observer.observe(root, everything);
+    for (const root of sweep.roots) this.#observer.observe(root, EVERYTHING);
     // Every link depends on the base address, and a modal makes all else inert.
     const dialogs = sweep.roots.flatMap((root) => [...root.querySelectorAll("dialog")]);
     const modals = dialogs.filter((dialog) => dialog.matches(":modal"));
@@ -217,7 +217,7 @@ export class Watcher {
   }
 
   #note(records: MutationRecord[]): void {
-    for (const record of records) {
+    for (const record of records.filter(isChange)) {
       this.#isReshaped ||= record.type === "childList" || record.attributeName === "slot";
       this.#edits.note(record, this.#known);
     }

@@ -2,5 +2,5 @@
 
 export { carriedLook } from "./carried.js";
 export { messages } from "./messages.js";
-export { beginAction, drainTasks } from "./pending.js";
+export { beginAction, drainTasks, tracksAllWork } from "./pending.js";
 export { hasPendingWork, look, lookAtRest, watch } from "./watch.js";

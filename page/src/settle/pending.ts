@@ -3,6 +3,8 @@
 // All worlds of a document draw the ids of timers and of frame and idle callbacks from the same
 // counters. So a gap in our own ids shows that the page has scheduled something, with no patching.
 
+import { askTracker, Work } from "../work/report.js";
+
 /** What was scheduled this many milliseconds before an action may still carry its effect. */
 const RECENT = 100;
 /** A tab that draws no frame in this long is not waited for. */
@@ -59,6 +61,12 @@ async function hasHelpers(): Promise<boolean> {
   }
   const stores = await Promise.all([indexedDB.databases(), globalThis.caches?.keys() ?? []]);
   return stores.flat().length > 0;
+}
+
+/** Whether the tracker knows of all work that the page can have under way. */
+export async function tracksAllWork(): Promise<boolean> {
+  const isTracked = !((askTracker(Infinity) ?? Work.untracked) & Work.untracked);
+  return isTracked && !(await hasHelpers().catch(() => true));
 }
 
 // Downloads and steps through the history go on in the browser.

@@ -1,9 +1,11 @@
 // Tells when the DOM last changed, and whether the page shows that it is still at work.
 
+import { EVERYTHING, isChange } from "../dom/mutations.js";
 import { BUSY, isBusy, MESSAGES } from "../dom/signs.js";
 import { shownText, tidy } from "../dom/text.js";
 import { is, isElement, roots } from "../dom/tree.js";
 import { askTracker } from "../work/report.js";
+import { isAnimated } from "./animations.js";
 import { type Messages, MOST_KEPT, messages, noteRegion, readRegions } from "./messages.js";
 import { beginAction, isIdle } from "./pending.js";
 import { mayChange, passTurn, type WorkSigns, workSigns } from "./work.js";
@@ -47,7 +49,6 @@ interface Run {
   isRestless?: boolean;
 }
 
-const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
 // A node that has changed this often, for this long and with no longer pause, changes by itself.
 const RESTLESS = { changes: 5, span: 600, pause: 1200 };
 /** How many milliseconds pass between searches of a document that is still being parsed. */
@@ -58,7 +59,7 @@ const DESCRIBING = 300;
 const UNWATCHED = 200;
 /** Work that began more than so many milliseconds ago has had its wait. */
 const LONGEST_TAKEOVER = 4000;
-const MOST_ANIMATED_ROOTS = 500;
+const NO_WORK: WorkSigns = { working: false, overdue: false };
 /** A canvas that takes the focus is a widget, and no mere picture. */
 const DRAWN_WIDGET = "canvas[tabindex]";
 
@@ -96,7 +97,7 @@ function noteSpinner(element: Element | null): void {
 
 const observer = new MutationObserver((records) => {
   const now = performance.now();
-  for (const { target, addedNodes, attributeName } of records) {
+  for (const { target, addedNodes, attributeName } of records.filter(isChange)) {
     const element = isElement(target) ? target : target.parentElement;
     if (isRestless(target, now) || !current) continue;
     current.changed = now;
@@ -192,14 +193,9 @@ export async function look(isFirst = false): Promise<Look> {
   }
   const { since, changed, search } = current;
   if (performance.now() - (changed ?? Infinity) >= SEARCH_PAUSE) search?.();
-  const ends = (animation: Animation) =>
-    animation.playState === "running" &&
-    Number(animation.startTime ?? Infinity) >= since &&
-    Number(animation.effect?.getComputedTiming().endTime) <= 1000;
-  // Each list costs time, and some pages have thousands of roots.
-  const animated = watchedRoots.length <= MOST_ANIMATED_ROOTS ? watchedRoots : [document];
-  if (animated.some((root) => root.getAnimations().some(ends))) current.changed = performance.now();
-  const work = workSigns(current.began, turnBegan, current.changed);
+  // Both questions have styles worked out. Before the sheets have come, that starts transitions.
+  if (!search && isAnimated(watchedRoots, since)) current.changed = performance.now();
+  const work = search ? NO_WORK : workSigns(current.began, turnBegan, current.changed);
   current.isWorking = work.working;
   return {
     ...work,

@@ -1,10 +1,11 @@
 // What the tracker in the page's own world says of the work that is under way.
 
+import { isVisible } from "../dom/sight.js";
 import { BUSY, isBusy } from "../dom/signs.js";
 import { askTracker, Work } from "../work/report.js";
 
-/** A page with more elements or characters than these has had its first render. */
-const BARE = { elements: 300, characters: 200 };
+/** A page with more elements, characters or fields than these has had its first render. */
+const BARE = { elements: 300, characters: 200, fields: 1 };
 
 /** A polling interval that has changed nothing for this many milliseconds is no work. */
 const IDLE_POLLING = 250;
@@ -35,6 +36,8 @@ function isBare(): boolean {
   const content = document.querySelector("main") ?? document.body;
   if (!content) return true;
   if (content.getElementsByTagName("*").length > BARE.elements) return false;
+  const fields = [...content.querySelectorAll("input,select,textarea")].filter(isVisible);
+  if (fields.length > BARE.fields) return false;
   // biome-ignore lint/performance/useDomNodeTextContent: scripts and styles are no content
   return content.innerText.length < BARE.characters;
 }

@@ -18,6 +18,8 @@ export const Work = {
   expected: 8,
   /** A rapid interval of the action's goes on. Many only watch something, such as the focus. */
   polling: 16,
+  /** Scripts ran before the tracker, and may schedule work past it. */
+  untracked: 32,
 } as const;
 
 /**

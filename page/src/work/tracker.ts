@@ -3,7 +3,7 @@
 // CDP tells nothing of timers, so the functions that start work are wrapped. A wrapper passes on
 // every argument and result, and adds no name to the page.
 
-import { ANSWER, askTracker, QUESTION } from "./report.js";
+import { ANSWER, askTracker, QUESTION, Work } from "./report.js";
 import { cancel, noteInput, noteSlice, run, schedule, type Task, workSince } from "./tasks.js";
 
 /** How long an answer of the browser, such as a hash or a body, is waited for. */
@@ -117,9 +117,10 @@ export function track(): void {
   if (askTracker(0) !== undefined) return;
   const Answer = CustomEvent;
   const clock = performance;
+  const untracked = document.documentElement ? Work.untracked : 0;
   clock.addEventListener(QUESTION, (event) => {
     const [since, slicedSince] = String((event as CustomEvent).detail).split(" ");
-    const detail = workSince(Number(since), Number(slicedSince));
+    const detail = workSince(Number(since), Number(slicedSince)) | untracked;
     clock.dispatchEvent(new Answer(ANSWER, { detail }));
   });
   for (const type of INPUTS) {

@@ -70,8 +70,6 @@ struct Filled<'a> {
     /// The value as an export may hold it.
     exported: String,
     entered: Entered,
-    /// The page just before the field was filled.
-    before: Snapshot,
 }
 
 /// What has become of a filled field.
@@ -136,7 +134,6 @@ impl Fill {
                 }
                 let value = visit.secrets.reveal(&field.value)?.to_owned();
                 let aim = visit.aim_in_view(&field.target, Purpose::Fill).await?;
-                let before = visit.tracked().await?;
                 let outcome = visit.tab().await?.enter_value(&aim.element, &value).await;
                 let may_be_taken = self.stays() && number == all;
                 let entered = outcome.and_then(|(entered, loss)| match loss {
@@ -144,7 +141,7 @@ impl Fill {
                     _ => Ok(entered),
                 });
                 let exported = visit.record_value(&field.value, entered.is_ok());
-                Result::Ok(Filled { field, aim, value, exported, entered: entered?, before })
+                Result::Ok(Filled { field, aim, value, exported, entered: entered? })
             };
             filled.push(match filling.await {
                 outcome if all == 1 => outcome?,
@@ -273,7 +270,7 @@ impl Filled<'_> {
             }
         }
         let Some(successor) = self.successor(visit, page).await? else { return Ok(State::Closed) };
-        (self.aim.element, self.before) = (successor, page.clone());
+        (self.aim.element, self.aim.page) = (successor, page.clone());
         if self.entered.can_be_checked() {
             return self.check(visit).await;
         }
@@ -297,7 +294,7 @@ impl Filled<'_> {
     async fn successor(&self, visit: &mut Visit, page: &Snapshot) -> Result<Option<Element>> {
         let found = visit.look_up(page, &self.aim.target, Purpose::Fill).await;
         let found = found.ok().filter(|_| self.aim.is_distinct);
-        Ok(found.filter(|it| !it.is_partly_named && self.before.resolve(&it.reference).is_err()))
+        Ok(found.filter(|it| !it.is_partly_named && self.aim.page.resolve(&it.reference).is_err()))
     }
 
     /// A name can change with the value, so a field that has a ref is followed by that.
