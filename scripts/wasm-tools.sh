@@ -4,14 +4,6 @@
 WASM_TARGET=wasm32-unknown-unknown
 # conda-forge builds the standard library for few versions, and it must match its compiler.
 CONDA_RUST=1.96.0
-# The platforms check shares this compiler.
-OTHER_TARGETS=(x86_64-pc-windows-msvc aarch64-apple-darwin)
-
-need_conda_rust() {
-  local targets=("$WASM_TARGET" "${OTHER_TARGETS[@]}")
-  targets=("${targets[@]/%/=$CONDA_RUST}")
-  conda_install "rust-$CONDA_RUST-cross" "rust=$CONDA_RUST" "${targets[@]/#/rust-std-}" wasm-pack
-}
 
 has_wasm_target() { [ -d "$(rustc --print target-libdir --target "$WASM_TARGET" 2>/dev/null)" ]; }
 
@@ -28,7 +20,7 @@ cargo_install() {
 need_wasm_target() {
   has_wasm_target && return 0
   has rustup && rustup target add "$WASM_TARGET" >/dev/null 2>&1 && has_wasm_target && return 0
-  if need_conda_rust; then
+  if conda_install "rust-$CONDA_RUST" "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST"; then
     # Two compilers in one folder would rebuild each other's work.
     export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/rust-$CONDA_RUST
     return 0

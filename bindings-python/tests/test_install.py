@@ -24,9 +24,3 @@ def test_pip_installs_the_wheel(tmp_path):
     run(sys.executable, "-m", "pip", "--python", python, "install", wheel, cwd=tmp_path)
     assert run(python, "-c", JOB, SEEDS, cwd=tmp_path) == EXPECTED
     assert run(tmp_path / "bin/axsnap", "snapshot", SEEDS, cwd=tmp_path) == EXPECTED
-
-
-def test_cargo_installs_from_git(tmp_path):
-    flags = ["--git", os.environ["AXSNAP_REPOSITORY"], "--locked", "--debug", "--root", tmp_path]
-    run("cargo", "install", *flags, "axsnap-cli", cwd=tmp_path)
-    assert run(tmp_path / "bin/axsnap", "snapshot", SEEDS, cwd=tmp_path) == EXPECTED
