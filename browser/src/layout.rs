@@ -1,7 +1,5 @@
 //! What is wrong with a page's layout, or with one element. `page/src/inspect` is the other side.
 
-use std::collections::HashSet;
-
 use axsnap::Element;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -86,10 +84,6 @@ impl Tab {
 
     pub async fn faults(&self) -> Result<Faults> {
         self.inspect("faults", &[]).await
-    }
-
-    pub(crate) async fn broken_sources(&self) -> Result<HashSet<String>> {
-        self.inspect("brokenSources", &[]).await
     }
 
     async fn inspect<T: DeserializeOwned>(&self, member: &str, arguments: &[Value]) -> Result<T> {

@@ -22,10 +22,6 @@ impl Tab {
         let mut reader = self.reader.lock().await;
         self.carry_read(&mut reader, may_sketch).await?;
         self.rest.lock().await.take();
-        if reader.finish()?.has_pictures() {
-            // A page that has just moved on has been read all the same.
-            reader.set_broken_pictures(self.broken_sources().await.unwrap_or_default());
-        }
         Ok(reader.finish()?)
     }
 

@@ -7,14 +7,8 @@ use crate::snapshot::Snapshot;
 use crate::tree::{Flags, Node};
 
 impl Snapshot {
-    /// Whether it shows a picture with an address, or may once it is filled in.
-    #[doc(hidden)]
-    pub fn has_pictures(&self) -> bool {
-        self.is_sketch() || self.page.tree.nodes.iter().any(|node| !node.source().is_empty())
-    }
-
     /// The same page and refs, with the pictures of these addresses, and no others, as broken.
-    pub(crate) fn with_broken_pictures(self, addresses: &HashSet<String>) -> Self {
+    pub(crate) fn with_broken_pictures(self, addresses: &HashSet<&str>) -> Self {
         let is_broken =
             |node: &Node| !node.source().is_empty() && addresses.contains(node.source());
         if self.page.tree.nodes.iter().all(|node| node.has(Flags::BROKEN) == is_broken(node)) {

@@ -117,15 +117,22 @@ pub(crate) fn is_currency(c: char) -> bool {
 /// Letters and digits alone, in lower case and in one Unicode form.
 pub(crate) fn letters(text: &str) -> String {
     let mut letters = String::with_capacity(text.len());
-    // Composing is slow, and most words of a paragraph that needs it do not.
-    for word in text.split_ascii_whitespace() {
-        for c in composed(word).chars().filter(|c| c.is_alphanumeric()) {
-            if c.is_ascii() {
-                letters.push(c.to_ascii_lowercase());
-            } else {
-                letters.extend(c.to_lowercase());
-            }
+    let mut add = |text: &str| {
+        if text.is_ascii() {
+            let kept = text.bytes().filter(u8::is_ascii_alphanumeric);
+            letters.extend(kept.map(|byte| char::from(byte.to_ascii_lowercase())));
+        } else {
+            let composed = composed(text);
+            letters.extend(
+                composed.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase),
+            );
         }
+    };
+    // Composing is slow, and most words of a paragraph that needs it do not.
+    if text.is_ascii() {
+        add(text)
+    } else {
+        text.split_ascii_whitespace().for_each(add)
     }
     letters
 }

@@ -1,6 +1,5 @@
 //! The object that hosts carry requests for.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -85,8 +84,6 @@ pub struct PageReader {
     tries: u8,
     /// Stands while no session changes.
     snapshot: Option<Snapshot>,
-    /// The addresses of the pictures that did not load.
-    broken: HashSet<String>,
     /// The request for the rest of a sketch.
     rest: Option<Ticket>,
 }
@@ -103,7 +100,6 @@ impl PageReader {
             routes: Routes::default(),
             tries: 0,
             snapshot: None,
-            broken: HashSet::new(),
             rest: None,
         }
     }
@@ -140,15 +136,6 @@ impl PageReader {
         let mut tree = self.join().ok()?;
         tree.nodes[0].flags |= Flags::FILLED_IN;
         Some(self.distill(tree))
-    }
-
-    /// Has this snapshot and later ones mark the pictures of these addresses as broken.
-    #[doc(hidden)]
-    pub fn set_broken_pictures(&mut self, addresses: HashSet<String>) {
-        if addresses != self.broken {
-            self.snapshot = self.snapshot.take().map(|it| it.with_broken_pictures(&addresses));
-            self.broken = addresses;
-        }
     }
 
     /// After a read, begins another if that one failed and may not again. False if not.
@@ -216,7 +203,8 @@ impl PageReader {
     }
 
     fn distill(&mut self, tree: Tree) -> Snapshot {
-        self.snapshot.insert(Snapshot::from_tree(tree).with_broken_pictures(&self.broken)).clone()
+        let broken = self.sessions.values().flat_map(|it| &it.broken).map(String::as_str).collect();
+        self.snapshot.insert(Snapshot::from_tree(tree).with_broken_pictures(&broken)).clone()
     }
 
     /// The completed read as a capture file, which [`Snapshot::parse`] opens. It holds no secrets.

@@ -62,6 +62,7 @@ enum Stage {
     Close {
         frames: Ticket,
         owners: Vec<Vec<(u32, Ticket)>>,
+        broken: PerFrame<Ticket>,
     },
 }
 
@@ -80,6 +81,8 @@ pub(super) struct Session {
     /// The session's root first.
     pub frames: Vec<Frame>,
     pub listeners: Listeners,
+    /// The addresses of the pictures that did not load.
+    pub broken: Vec<String>,
     /// Why the last read failed.
     pub error: Option<Error>,
     /// Set whenever the frames may have changed, and cleared by whoever joins them.
@@ -175,7 +178,10 @@ impl Session {
                     .all(|(frame, asked)| asked.is_none_or(|asked| frame.set_boxes(asked, calls)));
                 if is_measured { self.close(calls) } else { self.read_whole(calls) }
             }
-            Stage::Close { frames, owners } => {
+            Stage::Close { frames, owners, broken } => {
+                let addresses = |ticket| watcher::value::<Vec<String>>(ticket, calls);
+                self.broken =
+                    broken.into_iter().flatten().filter_map(addresses).flatten().collect();
                 for (frame, owners) in self.frames.iter_mut().zip(owners) {
                     frame.set_owners(owners, calls);
                 }
@@ -439,6 +445,7 @@ impl Session {
         self.call_skipping("conceal", calls);
         Stage::Close {
             owners: self.frames.iter().map(|frame| frame.describe_owners(calls)).collect(),
+            broken: self.call_each("brokenPictures", calls),
             frames: calls.send("Page.getFrameTree", json!({})),
         }
     }

@@ -2,6 +2,7 @@
 // It changes nothing that the page's own scripts can observe, except while `reveal` holds.
 
 import { EVERYTHING, isChange } from "../dom/mutations.js";
+import { isBroken } from "../dom/sight.js";
 import { focused as focusedElement, is } from "../dom/tree.js";
 import { Edits, MOST_CHANGES } from "./edits.js";
 import { census, walk } from "./flat-tree.js";
@@ -169,6 +170,14 @@ export class Watcher {
     };
     // As one string it travels quicker.
     return JSON.stringify(indices.map(boxOf));
+  }
+
+  /** The addresses of the pictures that did not load. The last sweep spares a search for them. */
+  brokenPictures(): string[] {
+    const nodes = this.#last?.sweep.stateful.map((seen) => seen.node) ?? [...document.images];
+    return nodes.flatMap((it) =>
+      it instanceof HTMLImageElement && isBroken(it) ? it.currentSrc : [],
+    );
   }
 
   /** Has Chromium lay out `content-visibility: auto` sections. An animation edits no DOM. */

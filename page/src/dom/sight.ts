@@ -32,6 +32,10 @@ export const isVisible = (element: Element): boolean =>
 export const visibleIn = (root: Element | ShadowRoot): Element[] =>
   inside(root, letsShow).filter(showsItself);
 
+/** Whether a picture did not load or decode. One without a size of its own has one once it has. */
+export const isBroken = (image: HTMLImageElement): boolean =>
+  image.complete && !image.naturalWidth && !!image.currentSrc;
+
 export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
 /** The element that the mouse would be over, through open shadow roots. */

@@ -1,6 +1,6 @@
 // What is wrong with a page as a whole.
 
-import { isRendered, rect, style } from "../dom/sight.js";
+import { isBroken, isRendered, rect, style } from "../dom/sight.js";
 import { inside, outermost, roots } from "../dom/tree.js";
 import { type Named, named } from "./naming.js";
 
@@ -47,14 +47,6 @@ function tooWide(width: number): Faults["wide"] {
     Math.round(excess(it)),
   ]);
 }
-
-/** A drawing without a size of its own has a natural one once it is decoded. */
-const isBroken = (image: HTMLImageElement) =>
-  image.complete && !image.naturalWidth && !!image.currentSrc;
-
-/** The addresses of the pictures that did not load or decode. */
-export const brokenSources = (): string[] =>
-  [...document.images].filter(isBroken).map((it) => it.currentSrc);
 
 export function faults(): Faults {
   const found = overflow();

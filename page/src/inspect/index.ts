@@ -1,4 +1,4 @@
 // What `inspect` asks of a page. browser/src/layout.rs declares the results for Rust.
 
 export { describe, findHidden } from "./element.js";
-export { brokenSources, faults, overflow } from "./faults.js";
+export { faults, overflow } from "./faults.js";

@@ -13,6 +13,7 @@ const LONGEST_FRAME = 50;
 const nothing = () => {};
 /** The sum of the latest timer and idle ids, if the page has drawn none since they were read. */
 let ids = 0;
+let ownFrame = 0;
 let readAt = -Infinity;
 let scheduledAt = -Infinity;
 let since = 0;
@@ -42,16 +43,18 @@ export function later(work: () => void, milliseconds: number): number {
 export const drainTasks = (): Promise<void> =>
   scheduler.postTask(nothing, { priority: "background" });
 
-/** Waits for a frame and all queued tasks, and says whether the page has asked for another. */
-async function wantsNextFrame(): Promise<boolean> {
-  let own = 0;
-  await new Promise((done) => {
-    own = requestAnimationFrame(done);
-  });
+/** Waits for all queued tasks, and says whether the page has asked for another frame. */
+async function wantsNextFrame(awaitsFrame: boolean): Promise<boolean> {
+  if (awaitsFrame) {
+    await new Promise((done) => {
+      ownFrame = requestAnimationFrame(done);
+    });
+  }
   await drainTasks();
-  const next = requestAnimationFrame(nothing);
-  cancelAnimationFrame(next);
-  return next !== own + 1;
+  const before = ownFrame;
+  ownFrame = requestAnimationFrame(nothing);
+  cancelAnimationFrame(ownFrame);
+  return ownFrame !== before + 1;
 }
 
 /** Other windows, a service worker and storage all answer without a timer or a request. */
@@ -81,10 +84,10 @@ export function beginAction(): void {
   if (read() && isGapRecent) scheduledAt = readAt;
 }
 
-/** Takes a frame to find out, unless the answer is plainly no. */
-export async function isIdle(): Promise<boolean> {
+/** Takes a frame to find out, unless the page `wasIdle` and has not changed, or plainly is not. */
+export async function isIdle(wasIdle: boolean): Promise<boolean> {
   if (document.hidden || hasScheduled()) return false;
-  const answers = Promise.all([hasHelpers(), wantsNextFrame()]).catch(() => [true]);
+  const answers = Promise.all([hasHelpers(), wantsNextFrame(!wasIdle)]).catch(() => [true]);
   const tooLate = new Promise<boolean[]>((done) => later(() => done([true]), LONGEST_FRAME));
   const doubts = await Promise.race([answers, tooLate]);
   return !doubts.includes(true) && !hasScheduled();

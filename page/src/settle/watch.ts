@@ -32,6 +32,8 @@ interface Watch {
   /** Whether the latest look found the action's work under way. */
   isWorking?: boolean;
   changed?: number;
+  /** The change after which the latest look found the page idle, or 0 if there was none. */
+  idleAfter?: number;
   /** When a canvas that is a widget appeared or took the focus. */
   drawn?: number;
   hasDisabled?: boolean;
@@ -51,7 +53,7 @@ interface Run {
 
 // A node that has changed this often, for this long and with no longer pause, changes by itself.
 const RESTLESS = { changes: 5, span: 600, pause: 1200 };
-/** How many milliseconds pass between searches of a document that is still being parsed. */
+/** How many milliseconds pass between searches of a whole document. */
 const SEARCH_PAUSE = 100;
 /** How many milliseconds the elements that describe a canvas may trail its picture. */
 const DESCRIBING = 300;
@@ -73,6 +75,8 @@ const runs = new WeakMap<Node, Run>();
 const spinners = new Set<Element>();
 /** A document does not list the animations in its shadow roots. */
 let watchedRoots: (Document | ShadowRoot)[] = [document];
+/** An action is watched more than once, and finding them takes milliseconds on a large page. */
+let rootsFoundAt = -Infinity;
 let current: Watch | undefined;
 
 /** Counts a change of a node, and says whether it was changing by itself before this watch. */
@@ -99,6 +103,7 @@ const observer = new MutationObserver((records) => {
   const now = performance.now();
   for (const { target, addedNodes, attributeName } of records.filter(isChange)) {
     const element = isElement(target) ? target : target.parentElement;
+    if (addedNodes.length) rootsFoundAt = -Infinity;
     if (isRestless(target, now) || !current) continue;
     current.changed = now;
     noteRegion(element?.closest(MESSAGES));
@@ -137,7 +142,9 @@ function notePassword(field: Element): void {
 }
 
 function observe(): void {
-  watchedRoots = [...roots()];
+  if (performance.now() - rootsFoundAt > SEARCH_PAUSE) {
+    [watchedRoots, rootsFoundAt] = [[...roots()], performance.now()];
+  }
   for (const root of watchedRoots) {
     observer.observe(root, EVERYTHING);
     root.querySelectorAll("input[type=password]").forEach(notePassword);
@@ -153,6 +160,7 @@ function followParser(): Watch {
   };
   const finish = () => {
     if (current) current.search = undefined;
+    rootsFoundAt = -Infinity;
     observe();
     search();
     readRegions();
@@ -208,10 +216,12 @@ export async function look(isFirst = false): Promise<Look> {
 
 /** A look that also says whether nothing is pending, after an action that `watch` preceded. */
 export async function lookAtRest(): Promise<Look> {
-  const changed = current?.changed;
-  const wasIdle = current !== undefined && (await isIdle());
+  const changed = current?.changed ?? 0;
+  const hadNoWork = current !== undefined && (await isIdle(current.idleAfter === changed));
   const seen = await look();
-  return { ...seen, idle: wasIdle && current?.changed === changed && !current?.hasDisabled };
+  const idle = hadNoWork && (current?.changed ?? 0) === changed && !current?.hasDisabled;
+  if (current) current.idleAfter = idle ? changed : undefined;
+  return { ...seen, idle };
 }
 
 /** Whether an element that is missing may be on its way. */
