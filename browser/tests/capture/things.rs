@@ -28,6 +28,28 @@ async fn only_what_stands_above_a_veil_is_a_modal_dialog() {
 }
 
 #[tokio::test]
+async fn a_form_on_a_shade_over_part_of_the_page_is_a_dialog() {
+    let mut host = Host::start().await;
+    let tray = "<div style='position: absolute; top: 0; left: 0; width: 300px; height: 200px;
+        z-index: 2; background: #fff'>Edit <input aria-label=Name> <button>Done</button></div>";
+    for (z_index, is_dialog) in [(1, true), (3, false)] {
+        let shade = format!(
+            "<div style='position: absolute; inset: 0 30% 0 0; z-index: {z_index}; background: #0008'></div>"
+        );
+        let text = host.text_of(&format!("{PAGE}{shade}{tray}")).await;
+        assert_eq!((text.contains("dialog"), text.contains("modal")), (is_dialog, false), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn the_backdrop_of_a_drawn_target_is_no_target_but_its_handle_is() {
+    let html = "<svg><g cursor=move><rect class=body width=120 height=30 onclick='1' />
+        <text y=20>Pump</text><rect class=port x=120 width=10 height=10 onclick='1' /></g></svg>";
+    let text = Host::start().await.text_of(html).await;
+    assert!(text.contains("Pump") && text.contains("port") && !text.contains("body"), "{text}");
+}
+
+#[tokio::test]
 async fn a_box_of_a_records_template_lends_no_control_and_borrows_none() {
     let mut host = Host::start().await;
     let card = |title: &str, rest: &str| {

@@ -6,7 +6,7 @@
 use super::context::Hints;
 use crate::capture::IdSet;
 use crate::capture::dom::Facts;
-use crate::tree::{Class, Flags, Role, Tree};
+use crate::tree::{Class, Flags, NodeId, Role, Tree};
 
 /// Without a pointer cursor, more text than this is prose below a delegating listener.
 const MOST_BYTES_OF_A_TARGET: usize = 300;
@@ -69,6 +69,19 @@ pub(super) fn mark(tree: &mut Tree, hints: &Hints<'_>, labels: &IdSet) {
             parent.text += held.text;
             parent.lines += held.lines;
             parent.has_loose_text |= held.has_loose_text;
+        }
+    }
+    // A nameless shape that fills most of a target with words is that target's backdrop.
+    for id in 1..tree.nodes.len() {
+        let is_marked = |id: NodeId| tree.nodes[id].has(Flags::CLICKABLE);
+        let area = |id: NodeId| {
+            let bounds = hints.index(&tree.nodes[id]).map(|at| hints.dom.nodes[at].bounds);
+            bounds.map_or(0.0, |[_, _, width, height]| width * height)
+        };
+        let is_shape = tree.role(id) == Role::Image && is_marked(id) && tree.name(id).is_empty();
+        let target = tree.ancestors(id).take(3).filter(|_| is_shape).find(|&it| is_marked(it));
+        if target.is_some_and(|it| contents[it].text > 0 && 2.0 * area(id) > area(it)) {
+            tree.nodes[id].flags -= Flags::CLICKABLE;
         }
     }
 }

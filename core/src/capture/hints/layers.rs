@@ -350,18 +350,30 @@ impl<'a> Screen<'a> {
                     .any(|item| !item.is_control && is_hidden_by_it(item)))
     }
 
-    /// A fixed box with a field and a button, as a window to write a message in is.
+    /// A box with a field and a button that is fixed, as a window to write a message in is, or
+    /// that lies on a wider shade over a part of the page.
     fn is_window(&self, index: usize) -> bool {
         let (tree, items) = (self.tree, self.inside(index));
         let has = |is_it: fn(Role) -> bool| items.iter().any(|item| is_it(tree.role(item.id)));
         let is_named = |role: Role| {
             role.is_dialog() || matches!(role, Role::Search | Role::Banner | Role::Navigation)
         };
+        let (nodes, own) = (&self.hints.dom.nodes, self.hints.dom.nodes[index].bounds);
+        let is_its_shade = |at: usize| {
+            nodes[at].has(Facts::OUT_OF_FLOW)
+                && (1..255).contains(&nodes[at].background[3])
+                && self.hints.dom.descendants(at).is_empty()
+                && self.sights.of(at) == Some(Sight::OnScreen)
+                && (0..2).all(|axis| overlap(nodes[at].bounds, own, axis) > 0.5 * own[axis + 2])
+                && !self.hints.dom.subtree(index).contains(&at)
+                && PaintOrder::of(self.hints, at) < PaintOrder::of(self.hints, index)
+                && nodes[at].bounds[2] > own[2]
+        };
         // A sidebar is about as tall as the viewport.
-        self.hints.dom.nodes[index].bounds[3] < 0.85 * self.hints.dom.nodes[0].bounds[3]
-            && self.hints.dom.nodes[index].has(Facts::FIXED)
-            && has(Role::takes_text)
+        let is_fixed = own[3] < 0.85 * nodes[0].bounds[3] && nodes[index].has(Facts::FIXED);
+        has(Role::takes_text)
             && has(|role| role == Role::Button)
+            && (is_fixed || (1..nodes.len()).any(is_its_shade))
             && items.iter().all(|item| self.holder(item.id, is_named).is_none())
     }
 }
