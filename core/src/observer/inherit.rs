@@ -188,7 +188,10 @@ impl Heirs<'_> {
         {
             return Verdict::Same;
         }
-        let worst = if before.depends_on_holder(old) || after.depends_on_holder(new) {
+        let is_told_by_field =
+            before.own_field(old).is_some_and(|it| after.own_field(new) == Some(it));
+        let is_held = before.depends_on_holder(old) || after.depends_on_holder(new);
+        let worst = if is_held && !is_told_by_field {
             Verdict::Other
         } else if !role.is_field() && after.is_in_dialog(new) {
             Verdict::Doubt

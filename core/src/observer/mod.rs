@@ -127,12 +127,12 @@ impl Observer {
         let latest = self.in_sight(latest);
         let Some(picture) = &self.state.picture else { return self.overview() };
         let (output, budget) = self.output();
-        let uncovered = picture.uncovered(&latest);
-        let known = uncovered.as_ref().unwrap_or(picture.page());
+        let (base, is_uncovered) = picture.base(&latest);
+        let known = base.folded();
         let (old, new) = (without_panes(known, &latest), without_panes(latest.folded(), known));
         let mut changes =
             self.changes(old.as_ref().unwrap_or(known), new.as_ref().unwrap_or(&latest));
-        changes.preface = uncovered.is_some().then_some(UNCOVERED);
+        changes.preface = is_uncovered.then_some(UNCOVERED);
         changes.held_back = self.state.held_back;
         let diff = changes.view(output)?;
         let is_best = output.fits(diff.view.text(), budget)?

@@ -38,9 +38,7 @@ impl Observer {
         let latest = self.in_sight(latest);
         let output = self.output().0;
         if let Some(picture) = &self.state.picture {
-            let uncovered = picture.uncovered(&latest);
-            let known = uncovered.as_ref().unwrap_or(picture.page());
-            let diff = self.changes(known, &latest).view(output)?;
+            let diff = self.changes(picture.base(&latest).0.folded(), &latest).view(output)?;
             if output.fits(diff.view.text(), max_tokens)? {
                 let view = self.move_on(&latest, diff.view, diff.is_complete);
                 return Ok(Some(view).filter(|view| view.kind() != ViewKind::Unchanged));
@@ -66,9 +64,7 @@ impl Observer {
             let has_acted = self.state.action.is_some();
             return Observed::new_page(latest.folded(), has_acted).news(shown, output, budget);
         };
-        let uncovered = picture.uncovered(latest);
-        let known = uncovered.as_ref().unwrap_or(picture.page());
-        self.changes(known, latest).news(shown, output, budget)
+        self.changes(picture.base(latest).0.folded(), latest).news(shown, output, budget)
     }
 
     /// The words of each alert or other message that is new since the last view, and since the last

@@ -61,8 +61,13 @@ impl Picture {
         !is_mostly_in(self.whole_page(), latest)
     }
 
+    /// The page that a diff to `latest` starts from, and whether it is back from behind a dialog.
+    pub fn base(&self, latest: &Page) -> (Arc<Page>, bool) {
+        self.uncovered(latest).map_or((Arc::clone(&self.page), false), |it| (Arc::new(it), true))
+    }
+
     /// If the page has come back from behind a dialog: that page, with the dialog on it.
-    pub fn uncovered(&self, latest: &Page) -> Option<Page> {
+    fn uncovered(&self, latest: &Page) -> Option<Page> {
         let covered = self.covered.as_ref()?.folded();
         if !is_mostly_in(covered, latest) {
             return None;

@@ -7,6 +7,9 @@ use foldhash::fast::RandomState;
 use super::surroundings::Surroundings;
 use crate::tree::{NodeId, Role, Tree, hash_number, hash_text};
 
+/// A field has fewer buttons of its own than this.
+const MOST_BUTTONS: usize = 4;
+
 /// Maps each key to its one node, or to `None` when several share it.
 pub(super) type Unique = HashMap<u64, Option<NodeId>, RandomState>;
 
@@ -36,6 +39,18 @@ impl<'a> Side<'a> {
     /// Whether the text around the node says what it acts on.
     pub fn depends_on_holder(&self, id: NodeId) -> bool {
         self.has_twin(id) || (!self.tree.role(id).is_field() && self.around.holder(id).is_item)
+    }
+
+    /// The name of the field that a control outside any list follows, if no other field has it. That
+    /// tells the control from its twins, whatever becomes of the text further up.
+    pub fn own_field(&self, id: NodeId) -> Option<&'a str> {
+        let tree = self.tree;
+        let before =
+            std::iter::successors(tree.previous_sibling(id), |&it| tree.previous_sibling(it));
+        let field = before.take(MOST_BUTTONS).find(|&it| tree.role(it) != Role::Button)?;
+        let is_own =
+            tree.role(field).is_field() && !self.has_twin(field) && !self.around.holder(id).is_item;
+        Some(tree.name(field)).filter(|name| is_own && !name.is_empty())
     }
 
     /// For each node: what it says, in which holder and container, and which of its kind it is

@@ -245,3 +245,14 @@ fn siblings_never_share_a_ref() {
     assert_eq!(added.last().unwrap(), "e7");
     assert!(second.snapshot().unwrap().resolve("e2").is_err());
 }
+
+#[test]
+fn a_button_is_told_from_its_twin_by_the_field_before_it() {
+    let form = |above: &str, field: &str| {
+        let add = |field, id| format!("textbox \"{field}\" id={id}\nbutton \"Add\" id={id}0\n");
+        page(&format!("{}\n{}{}", paragraph(above), add(field, 2), add("Note", 3)))
+    };
+    let after = |above, field| follow(form("Ann", "Tag"), "button \"Add\"", form(above, field));
+    assert!(after("Birch", "Tag").is_ok());
+    assert_eq!(after("Birch", "Tag of Birch"), Err(ErrorKind::StaleRef));
+}
