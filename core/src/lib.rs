@@ -76,6 +76,8 @@ pub use format::quote;
 #[doc(hidden)]
 pub use input::snapshot_range;
 pub use limits::Limits;
+#[doc(hidden)]
+pub use locate::telling_part;
 pub use locate::{LocateOptions, Locator, NameSource, Purpose};
 pub use observer::Observer;
 pub use options::{
@@ -86,7 +88,7 @@ pub use refs::bare_ref;
 pub use snapshot::{Element, Snapshot, Stats};
 pub use tokens::{Encoding, count_tokens};
 #[doc(hidden)]
-pub use view::find::text_shows;
+pub use view::find::{Pattern, text_shows};
 pub use view::{Change, ChangeKind, Match, View, ViewKind};
 #[doc(hidden)]
 pub use wording::plain_words;

@@ -1,5 +1,6 @@
 //! Goes on through a list: by a control such as Next or Load more, or by scrolling.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use axsnap::notice::brief;
@@ -77,6 +78,26 @@ impl Pager {
                 return Ok(false);
             }
             sleep(POLL).await;
+        }
+    }
+
+    /// Goes on until the page has the target, or the list has ended or come round.
+    pub async fn turn_to(
+        &mut self,
+        visit: &mut Visit,
+        target: &str,
+        purpose: Purpose,
+    ) -> Result<()> {
+        let mut passed = HashSet::new();
+        loop {
+            let page = visit.read().await?;
+            let is_missing =
+                visit.look_up(&page, target, purpose).await.is_err_and(|it| it.is_miss());
+            passed.insert(page.visible_text(None)?);
+            let is_new = |page: Snapshot, _: &str| Ok(!passed.contains(&page.visible_text(None)?));
+            if !is_missing || !self.turn(visit, None, None, is_new).await? {
+                return Ok(());
+            }
         }
     }
 

@@ -120,16 +120,6 @@ impl Done {
     }
 }
 
-/// The place of the first part that differs in all the records, if their titles mostly repeat.
-pub(crate) fn key_of(records: &[Record]) -> Option<usize> {
-    let titles: HashSet<&String> = records.iter().map(|it| &it.title).collect();
-    let is_key = |&at: &usize| {
-        let parts = records.iter().filter_map(|it| it.parts.get(at));
-        parts.collect::<HashSet<_>>().len() == records.len()
-    };
-    (0..records.first()?.parts.len()).filter(|_| 2 * titles.len() < records.len()).find(is_key)
-}
-
 /// Whether at least half of the records have one of these titles.
 fn is_page(titles: &HashSet<String>, records: &[Record]) -> bool {
     2 * records.iter().filter(|it| titles.contains(&it.title)).count() >= records.len()

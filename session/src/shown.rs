@@ -2,7 +2,7 @@
 
 use axsnap::{
     Element, FindOptions, Format, LocateOptions, Observer, ObserverOptions, OutlineOptions,
-    Purpose, RenderOptions, ScreenOptions, Snapshot, Table, TableOptions, View, ViewKind,
+    Pattern, Purpose, RenderOptions, ScreenOptions, Snapshot, Table, TableOptions, View, ViewKind,
 };
 
 use crate::cursors::{Cursors, Query};
@@ -228,7 +228,7 @@ impl Shown {
     }
 
     fn search(&self, query: &str, regex: bool, role: Option<String>) -> FindOptions {
-        let budget = if regex || query.starts_with('/') { PATTERN_BUDGET } else { FIND_BUDGET };
+        let budget = Pattern::in_query(query, regex).map_or(FIND_BUDGET, |_| PATTERN_BUDGET);
         let options = FindOptions::default().format(self.format).regex(regex);
         role.into_iter().fold(options.max_tokens(budget.min(self.budget)), FindOptions::role)
     }

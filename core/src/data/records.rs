@@ -7,8 +7,8 @@ use super::lists::List;
 use crate::error::Result;
 use crate::locate::records_named;
 use crate::snapshot::Snapshot;
-use crate::tree::NodeId;
-use crate::view::find::{text_shows, visible_text};
+use crate::tree::{Flags, NodeId, Role};
+use crate::view::find::{Pattern, text_shows, visible_text};
 
 const LONGEST_TITLE: usize = 60;
 const LONGEST_PART: usize = 200;
@@ -24,6 +24,10 @@ pub struct Record {
     pub title: String,
     /// The words of each of its parts, in order.
     pub parts: Vec<String>,
+    /// How many of its checkboxes are ticked.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub ticks: usize,
 }
 
 impl Snapshot {
@@ -37,7 +41,16 @@ impl Snapshot {
         {
             records.retain(|&id| id != header);
         }
-        if is_pattern(words) {
+        // In a list of paths, `/promo/` is a name, which must not reach `/old-promo/`.
+        let is_path = |pattern: &Pattern| {
+            !pattern.ignores_case
+                && !pattern.source.contains(|it| r" *+?[](){}|\^$".contains(it))
+                && records
+                    .iter()
+                    .flat_map(|&id| tree.subtree(id))
+                    .any(|id| tree.name(id).starts_with('/'))
+        };
+        if Pattern::in_query(words, false).is_some_and(|pattern| !is_path(&pattern)) {
             let text = |id| visible_text(&self.page, tree.subtree(id)).replace('\n', " ");
             let shows = records.iter().map(|&id| text_shows(&text(id), words));
             let mut shows = shows.collect::<Result<Vec<_>>>()?.into_iter();
@@ -48,16 +61,15 @@ impl Snapshot {
         let record = |id: NodeId| {
             let title = tree.title(id).map(|title| title.words(tree, LONGEST_TITLE));
             let parts = tree.parts(id).map(|part| part.words(tree, LONGEST_PART)).collect();
-            Some(Record { reference: tree.reference(id)?, title: title.unwrap_or_default(), parts })
+            let boxes = tree.subtree(id).filter(|&it| tree.role(it) == Role::Checkbox);
+            let ticks = boxes.filter(|&it| tree.nodes[it].has(Flags::CHECKED)).count();
+            Some(Record {
+                reference: tree.reference(id)?,
+                title: title.unwrap_or_default(),
+                parts,
+                ticks,
+            })
         };
         Ok(records.into_iter().filter_map(record).collect())
     }
-}
-
-/// `/promo/` may well be a record's name, so a pattern must have a space, a special character or a flag.
-fn is_pattern(words: &str) -> bool {
-    let parts = words.trim().strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
-    parts.is_some_and(|(source, flags)| {
-        flags == "i" || flags.is_empty() && source.contains(|it| r" *+?[](){}|\^$".contains(it))
-    })
 }

@@ -13,6 +13,8 @@ pub(super) struct Hit {
     pub fit: Fit,
     /// The lowest wins.
     pub rank: u8,
+    /// The name is only text that stands near it.
+    pub is_guess: bool,
 }
 
 impl Hit {
@@ -60,8 +62,9 @@ pub(super) fn best(tree: &Tree, purpose: Purpose, mut hits: Vec<Hit>) -> Vec<Hit
     }
     // A click on the tab that is open already would do nothing.
     let is_open = |id: NodeId| tree.role(id) == Role::Tab && tree.nodes[id].has(Flags::SELECTED);
-    let standing =
-        |hit: &Hit| (hit.rank, tree.is_hidden(hit.id), is_unseen(tree, hit.id), is_open(hit.id));
+    let standing = |hit: &Hit| {
+        (hit.rank, tree.is_hidden(hit.id), is_unseen(tree, hit.id), hit.is_guess, is_open(hit.id))
+    };
     let best = hits.iter().map(standing).min();
     hits.retain(|hit| Some(standing(hit)) == best);
 
@@ -78,22 +81,33 @@ pub(super) fn best(tree: &Tree, purpose: Purpose, mut hits: Vec<Hit>) -> Vec<Hit
             choices.truncate(1);
         }
     }
-    // A tab and an entry of an outline may both lead to the thing with that name.
-    let is_entry = |hit: &Hit| {
-        let is_listed = [hit.id, tree.parent(hit.id)].iter().any(|&it| tree.is_record(it));
-        tree.role(hit.id) == Role::Clickable && is_listed && !tree.is_leaf(hit.id)
-    };
-    let is_place = |hit: &Hit| match tree.role(hit.id) {
-        Role::Link => tree.ancestors(hit.id).any(|it| tree.role(it) == Role::Navigation),
-        role => role == Role::Tab,
-    };
-    if choices.len() == 2 && choices.iter().any(is_place) && choices.iter().any(is_entry) {
-        choices.retain(is_place);
+    if let [one, other] = choices[..] {
+        let yields = |hit: Hit| [one, other].iter().any(|rival| outdoes(tree, rival.id, hit.id));
+        choices.retain(|&hit| !yields(hit));
     }
     if choices.windows(2).all(|pair| lead_to_one_place(tree, pair[0].id, pair[1].id)) {
         choices.truncate(1);
     }
     choices
+}
+
+/// Settles a tie in which a wrong choice changes no data. A tab wins over an entry of an outline,
+/// since both lead to the thing with that name. A menu in the content wins over a tab beside it.
+fn outdoes(tree: &Tree, one: NodeId, other: NodeId) -> bool {
+    let is_in = |id: NodeId, role: Role| tree.ancestors(id).any(|it| tree.role(it) == role);
+    let is_place = |id: NodeId| match tree.role(id) {
+        Role::Link => is_in(id, Role::Navigation),
+        role => role == Role::Tab,
+    };
+    let is_entry = tree.role(other) == Role::Clickable
+        && !tree.is_leaf(other)
+        && [other, tree.parent(other)].iter().any(|&it| tree.is_record(it));
+    let is_menu = tree.role(one) == Role::Button && tree.nodes[one].has(Flags::COLLAPSED);
+    is_place(one) && is_entry
+        || is_menu
+            && is_in(one, Role::Main)
+            && tree.role(other) == Role::Tab
+            && !is_in(other, Role::Main)
 }
 
 /// A list's filter box is often named after it, and so is the second list of a picker, which has

@@ -6,6 +6,7 @@ use super::choice::{self, Hit};
 use super::grammar;
 use super::names::{Kind, Name, Source};
 use super::purpose::Purpose;
+use super::records::distinct_title;
 use super::search::{Reach, Search};
 use super::words::Fit;
 use crate::error::{Error, ErrorKind};
@@ -58,7 +59,7 @@ fn behind_dialog(search: &Search, target: &str) -> Option<String> {
     let dialog = head(&search.page.tree, search.modal?);
     let behind = search.run_within(target, Reach::Page).ok()?.best;
     let behind = head(&search.page.tree, behind.first()?.id);
-    let controls = offers(search, |_| true);
+    let (controls, _) = offers(search, |_| true);
     Some(format!(" in the open {dialog}; {behind} is behind it. It has:{controls}"))
 }
 
@@ -98,7 +99,7 @@ fn not_in_scope(search: &Search, target: &str) -> Option<String> {
         let regions = search.regions(pieces[1]).ok()?.into_iter().next()?;
         let regions = &regions[..regions.len().min(MOST_LISTED)];
         let is_inside = |id: NodeId| regions.iter().any(|region| region.nodes.contains(&id));
-        let offers = offers(search, is_inside);
+        let (offers, _) = offers(search, is_inside);
         (!offers.is_empty()).then(|| format!("; {} has:{offers}", shown(pieces[1])))
     });
     in_known_scope.or_else(|| {
@@ -139,11 +140,9 @@ fn nearest_elements(search: &Search, target: &str) -> String {
     let lines: String = near.iter().map(|name| format!("\n{}", brief(search, name.id))).collect();
     match offers(search, |_| true) {
         _ if !near.is_empty() => format!("; nearest:{lines}{}", closed_menus(search)),
-        offers if offers.is_empty() => "; the page has no such controls".to_owned(),
-        offers if offers.ends_with(" more") => {
-            format!("; the page has:{offers}{}", closed_menus(search))
-        }
-        offers => format!("; the page has:{offers}"),
+        (offers, _) if offers.is_empty() => "; the page has no such controls".to_owned(),
+        (offers, 0) => format!("; the page has:{offers}"),
+        (offers, _) => format!("; the page has:{offers}{}", closed_menus(search)),
     }
 }
 
@@ -172,8 +171,8 @@ fn is_aside(tree: &Tree, id: NodeId) -> bool {
     tree.ancestors(id).any(is_frame)
 }
 
-/// The first few controls that suit the purpose, a line each.
-fn offers(search: &Search, is_inside: impl Fn(NodeId) -> bool) -> String {
+/// The first few controls that suit the purpose, a line each, and how many more there are.
+fn offers(search: &Search, is_inside: impl Fn(NodeId) -> bool) -> (String, usize) {
     let tree = &search.page.tree;
     let suits = |id: NodeId| match Kind::of(tree, id) {
         Kind::Field | Kind::Toggle => true,
@@ -191,8 +190,8 @@ fn offers(search: &Search, is_inside: impl Fn(NodeId) -> bool) -> String {
     let listed = controls.by_ref().take(MOST_LISTED);
     let lines: String = listed.map(|id| format!("\n{}", brief(search, id))).collect();
     match controls.count() {
-        0 => lines,
-        more => format!("{lines}\nand {more} more"),
+        0 => (lines, 0),
+        more => (format!("{lines}\nand {more} more"), more),
     }
 }
 
@@ -270,7 +269,7 @@ pub(crate) fn describe(page: &Page, id: NodeId) -> String {
     let mut line = head(tree, id);
     let record = tree.record_around(id);
     let titled = record.filter(|&record| tree.title(record).is_some_and(|title| title.node != id));
-    let title = titled.and_then(|record| tree.distinct_title(record, LONGEST_CONTEXT));
+    let title = titled.and_then(|record| distinct_title(tree, record, LONGEST_CONTEXT));
     let says_more = |&outer: &NodeId| {
         (Some(outer) == record || tree.is_line(outer) && !tree.role(outer).is_cell())
             && tree.descendants(outer).any(|it| it != id && !tree.name(it).is_empty())

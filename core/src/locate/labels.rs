@@ -31,6 +31,12 @@ pub(super) fn labels(tree: &Tree, id: NodeId) -> Vec<Label> {
         text: tree.name(text).to_owned(),
         is_apart: !is_nameless || tree.role(text) != Role::Text || cell(text) != cell(id),
     }));
+    if is_upload(tree, id) {
+        // A file input is often laid over the button that is drawn for it.
+        let beside = tree.previous_sibling(id).into_iter().chain(tree.next_siblings(id).next());
+        let buttons = beside.filter(|&it| tree.role(it) == Role::Button && !is_upload(tree, it));
+        labels.extend(buttons.map(|it| Label { text: tree.name(it).to_owned(), is_apart: false }));
+    }
     if tree.role(id).is_field() {
         let header = cell(id).and_then(|cell| column_header(tree, cell));
         let header = header.map(|header| tree.words(tree.subtree(header), LONGEST_LABEL));
@@ -61,6 +67,13 @@ pub(super) fn fields_alone_in_sections(tree: &Tree) -> Vec<(NodeId, NodeId)> {
     found
 }
 
+/// Chromium calls a file input a button, and gives the chosen file as its value.
+pub(super) fn is_upload(tree: &Tree, id: NodeId) -> bool {
+    tree.role(id) == Role::Button
+        && !tree.value(id).is_empty()
+        && !tree.nodes[id].has(Flags::COLLAPSED | Flags::EXPANDED | Flags::HAS_POPUP)
+}
+
 fn is_wording(tree: &Tree, id: NodeId) -> bool {
     matches!(tree.role(id), Role::Text | Role::Clickable)
         && tree.name(id).contains(char::is_alphanumeric)
@@ -85,7 +98,8 @@ fn text_before(tree: &Tree, id: NodeId) -> Option<NodeId> {
 
 fn text_after(tree: &Tree, id: NodeId) -> Option<NodeId> {
     let end = tree.end(item_of(tree, id).unwrap_or(0)).min(tree.end(id) + REACH);
-    let mut after = (tree.end(id)..end).take_while(|&it| !tree.role(it).is_field());
+    let mut after =
+        (tree.end(id)..end).take_while(|&it| !tree.role(it).is_field() && !is_upload(tree, it));
     after.find(|&it| is_wording(tree, it) || tree.role(it) == Role::Link)
 }
 

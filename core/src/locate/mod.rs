@@ -19,6 +19,7 @@ use serde::Deserialize;
 
 pub use locator::{Locator, NameSource};
 pub use purpose::Purpose;
+pub use records::telling_part;
 
 pub(crate) use explain::{describe, head};
 pub(crate) use locator::locator;

@@ -14,7 +14,7 @@ const LONGEST_JOINED: usize = 400;
 /// What an element is good for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// A field that takes text or a choice from a list.
+    /// A field that takes text, a file or a choice from a list.
     Field,
     /// A tick box, a radio button or a switch.
     Toggle,
@@ -36,7 +36,7 @@ impl Kind {
             role == Role::Button && node.has(Flags::COLLAPSED | Flags::EXPANDED | Flags::HAS_POPUP);
         match role.class() {
             _ if role.is_checkable() || role == Role::RadioGroup => Self::Toggle,
-            _ if role.is_field() => Self::Field,
+            _ if role.is_field() || labels::is_upload(tree, id) => Self::Field,
             _ if opens || role == Role::Clickable => Self::Opener,
             Class::Control => Self::Action,
             Class::Landmark => Self::Container,
@@ -170,12 +170,12 @@ impl Name<'_> {
     fn may_be_given_in_part(&self, tree: &Tree, purpose: Purpose) -> bool {
         let (id, role) = (self.id, tree.role(self.id));
         let is_in_bar = || tree.ancestors(id).any(|it| tree.role(it) == Role::Navigation);
-        let is_upload = role == Role::Button && !tree.value(id).is_empty();
         match (Kind::of(tree, id), purpose) {
-            (_, Purpose::Read) | (Kind::Field, _) => true,
+            (_, Purpose::Read) | (Kind::Field, Purpose::Fill) => true,
+            (Kind::Field, _) => role != Role::Button,
             (kind, Purpose::Fill) => {
                 let is_dropdown = kind == Kind::Opener && role == Role::Button;
-                is_dropdown || is_upload || matches!(role, Role::RadioGroup | Role::Group)
+                is_dropdown || matches!(role, Role::RadioGroup | Role::Group)
             }
             (kind, Purpose::Any) if !kind.is_control() => true,
             _ if matches!(role, Role::Tab | Role::TreeItem) => true,

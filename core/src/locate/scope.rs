@@ -131,7 +131,9 @@ pub(super) fn regions(page: &Page, anchor: NodeId) -> Vec<Region> {
         let (nodes, parent) = (stretch(tree, block, line), tree.parent(block));
         let is_all = nodes == tree.descendants(parent);
         regions.push(region(nodes, Sort::Near));
-        block = if is_all && tree.role(parent).class() != Class::Landmark { parent } else { 0 };
+        let is_edge =
+            tree.role(parent).class() == Class::Landmark || tree.role(parent) == Role::TabPanel;
+        block = if is_all && !is_edge { parent } else { 0 };
     }
     let dialog = tree.ancestors(anchor).find(|&outer| tree.role(outer).is_dialog());
     regions.extend(dialog.map(|dialog| region(tree.subtree(dialog), Sort::Near)));

@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
                 }
                 None => choice::rank(self.purpose, kind, fit),
             };
-            Some(Hit { id, kind, fit, rank })
+            Some(Hit { id, kind, fit, rank, is_guess: false })
         };
         if phrase.name.is_empty() {
             let all = (1..tree.nodes.len()).filter(|&id| !tree.nodes[id].has(Flags::BY_LABEL));
@@ -208,16 +208,16 @@ impl<'a> Search<'a> {
         let mut hits: Vec<Hit> = (self.names.iter())
             .filter_map(|name| {
                 let fit = fit(name)?;
+                let is_guess = matches!(name.source, Source::Beside | Source::Apart);
                 // `row "Alice"` and `form "Email"` are called by what they hold.
                 let holder = || {
-                    let is_held = !matches!(name.source, Source::Beside | Source::Apart);
-                    let mut outer = tree.ancestors(name.id).filter(|&id| is_held && id != 0);
+                    let mut outer = tree.ancestors(name.id).filter(|&id| !is_guess && id != 0);
                     outer.find_map(|id| hit(id, fit.max(Fit::Apart)))
                 };
-                hit(name.id, fit).or_else(holder)
+                Some(Hit { is_guess, ..hit(name.id, fit).or_else(holder)? })
             })
             .collect();
-        hits.sort_by_key(|hit| (hit.id, hit.rank));
+        hits.sort_by_key(|hit| (hit.id, hit.rank, hit.is_guess));
         hits.dedup_by_key(|hit| hit.id);
         hits
     }

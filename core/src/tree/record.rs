@@ -122,19 +122,6 @@ impl Tree {
         })
     }
 
-    /// A record's title. If a neighbour has the same, the first part that differs takes its place.
-    pub fn distinct_title(&self, record: NodeId, limit: usize) -> Option<String> {
-        let title_of = |id: NodeId| self.title(id).map(|title| title.words(self, limit));
-        let title = title_of(record)?;
-        let neighbours = self.previous_sibling(record).into_iter();
-        let mut neighbours = neighbours.chain(self.next_siblings(record).next());
-        let twin =
-            neighbours.find(|&it| self.is_record(it) && title_of(it).as_ref() == Some(&title));
-        let words = |id: NodeId| self.parts(id).map(|part| part.words(self, limit));
-        let differing = twin.and_then(|twin| words(record).zip(words(twin)).find(|(a, b)| a != b));
-        Some(differing.map_or(title, |(own, _)| own))
-    }
-
     /// A record's most prominent text: a heading, else the largest and boldest, else the first.
     /// Figures and initials are a title only where there are no words.
     pub fn title(&self, record: NodeId) -> Option<Part> {

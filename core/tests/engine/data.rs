@@ -5,6 +5,17 @@ use serde_json::{Value, json};
 
 use crate::support::{lines, page, ref_after, shop, table, whole};
 
+#[test]
+fn slashes_make_a_pattern_unless_the_records_are_paths() {
+    let count = |names: [&str; 2], words| {
+        let rows = [["Name", "Hits"], [names[0], "4"], [names[1], "7"]];
+        page(&table(rows.map(Vec::from))).records(words, "").unwrap().len()
+    };
+    assert_eq!(count(["promo", "old-promo"], "/promo/"), 2);
+    assert_eq!(count(["/promo/", "/old-promo/"], "/promo/"), 1);
+    assert_eq!(count(["/promo/", "/old-promo/"], "/promo/i"), 2);
+}
+
 /// A capture file, since only the DOM knows spans. A cell is `text`, `#header` or `text:2x3`, where
 /// it spans two columns and three rows.
 pub fn spanning(rows: &[&[&str]]) -> Snapshot {

@@ -226,3 +226,11 @@ fn questions_about_the_example_page() {
         assert!(view.text().contains(answer), "{question}: {view}");
     }
 }
+
+#[test]
+fn a_small_word_counts_where_it_is_a_field_s_name() {
+    let form =
+        "textbox \"Name\"\nspinbutton \"For\" value=124\ncombobox \"Units\" value=\"Seconds\"";
+    let found = page(form).find("for seconds", &FindOptions::default()).unwrap();
+    assert!(found.text().contains("124") && found.text().contains("Seconds"), "{found}");
+}

@@ -344,3 +344,31 @@ fn a_scope_holds_for_every_alternative() {
         refusal(&tree, target, Click, ErrorKind::TargetNotFound);
     }
 }
+
+#[test]
+fn a_file_input_is_called_by_its_button_and_a_real_label_beats_a_guess() {
+    let tool = r#"
+paragraph
+ checkbox
+ button "import" id=2
+ button "Choose File" value="No file chosen" id=3
+ " Import many types of file"
+"#;
+    check(tool, Fill, &[("import*", 3), ("import", 3), ("*import*", 3)]);
+    check(tool, Click, &[("import", 2), ("import*", 2)]);
+    let form = "paragraph\n checkbox\n button \"Help\"\n \" Notes are private\"\ntextbox \"Notes to self\" id=2";
+    check(form, Fill, &[("Notes*", 2)]);
+}
+
+#[test]
+fn a_tie_is_settled_only_where_no_data_is_at_stake() {
+    let tabs = "tablist\n tab \"More\" id=2\n tabpanel\n  link \"Plan\"\n";
+    let entry = "list\n listitem\n  clickable\n   button \"Hide\"\n   \"More\"\n";
+    check(&format!("{tabs}{entry}"), Click, &[("More", 2)]);
+    refusal(&format!("{tabs}{entry}{entry}"), "More", Click, ErrorKind::AmbiguousTarget);
+    let card =
+        |state| format!("{tabs}main\n article\n  heading \"Plan\"\n  button \"more\" {state}id=3");
+    check(&card("expanded=false "), Click, &[("more", 3), ("tab \"More\"", 2)]);
+    refusal(&card(""), "more", Click, ErrorKind::AmbiguousTarget);
+    check(&card(""), Click, &[("more in Plan", 3)]);
+}

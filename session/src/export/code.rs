@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use axsnap::Pattern;
 use axsnap_browser::{Caret, Focus, Input, Spot};
 use serde_json::Value;
 
@@ -19,12 +20,9 @@ pub(crate) fn expression(text: &str) -> String {
 
 /// Checks that the expression `text` comes to have some words or a `/pattern/`, or to lack them.
 pub(crate) fn assertion(text: &str, wanted: &str, gone: bool, limit: Option<Duration>) -> String {
-    let pattern = wanted.trim().strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
-    let pattern = match pattern
-        .filter(|(source, flags)| !source.is_empty() && flags.chars().all(|it| "gi".contains(it)))
-    {
-        Some((source, flags)) => {
-            format!("new RegExp({}, \"m{}\")", literal(source), flags.replace('g', ""))
+    let pattern = match Pattern::in_query(wanted, false) {
+        Some(Pattern { source, ignores_case }) => {
+            format!("new RegExp({}, \"m{}\")", literal(source), if ignores_case { "i" } else { "" })
         }
         None => format!("words({})", literal(wanted)),
     };

@@ -2,6 +2,8 @@
 
 use axsnap::{Encoding, count_tokens};
 
+use crate::error::{Error, ErrorKind};
+
 /// The most tokens that views leave free for notices.
 const NOTICE_ROOM: usize = 200;
 const SMALLEST_VIEW: usize = 80;
@@ -20,6 +22,15 @@ pub(super) fn for_views(budget: usize) -> usize {
 pub(super) fn share(budget: usize, used: usize, views: usize) -> usize {
     let budget = for_views(budget);
     (budget.saturating_sub(used) / views).max(SMALLEST_VIEW.min(budget))
+}
+
+/// The most tokens in the view beside a failure. A longer page gives its first view.
+pub(super) fn beside(failure: &Error) -> usize {
+    match failure.kind() {
+        // The candidates, or the page's messages, say how to go on.
+        ErrorKind::Engine(axsnap::ErrorKind::AmbiguousTarget) | ErrorKind::Unmet => 400,
+        _ => 900,
+    }
 }
 
 pub(super) fn fits(text: &str, budget: usize) -> bool {

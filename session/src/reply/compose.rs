@@ -120,12 +120,14 @@ impl Draft {
             }
             page => page.map_err(Error::after_action).context("the page cannot be read")?,
         };
+        let mut budget = self.share(1);
         if let Some(failure) = &self.failure {
+            budget = budget.min(budget::beside(failure));
             // An agent that has only searched a page and then misses a name needs to see the page.
             request.afresh = (failure.is_miss() || failure.kind() == ErrorKind::Unmet)
                 && !shown.has_surveyed(&page);
         }
-        shown.set_budget(self.share(1));
+        shown.set_budget(budget);
         // A dialog that waits for an answer is the agent's next job.
         if request.is_brief && request.find.is_none() && page.text_on_top().is_none() {
             self.outputs.extend(shown.brief_changes(page).map(Output::View));

@@ -127,3 +127,16 @@ fn a_view_makes_way_for_a_long_failure() {
     assert!(reply.text.starts_with(&cause) && !reply.text.contains("(cut)"), "{}", reply.text);
     assert!(tokens(&reply.text) <= BUDGET);
 }
+
+#[test]
+fn a_failure_shows_only_the_start_of_a_long_page() {
+    let reply = |failure: Option<ErrorKind>| {
+        let failure = failure.map(|kind| Error::new(kind, "no"));
+        let mut draft = Draft { budget: 4000, failure, ..Draft::default() };
+        draft.add_view(&mut Agent::new().0, Ok(shop(300, "")), ViewRequest::default()).unwrap();
+        tokens(&compose(draft, &Secrets::default()).text)
+    };
+    assert!(reply(None) > 2000);
+    assert!(reply(Some(ErrorKind::Engine(axsnap::ErrorKind::TargetNotFound))) < 910);
+    assert!(reply(Some(ErrorKind::Unmet)) < 410);
+}

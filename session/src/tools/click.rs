@@ -1,12 +1,17 @@
 //! `click`: clicks or hovers.
 
+use std::time::Duration;
+
 use axsnap::Purpose;
 use axsnap_browser::{ClickOptions, MouseButton};
 
 use crate::error::{Error, Result};
 use crate::export::ExportedStep;
+use crate::pager::Pager;
 use crate::tool::{Outcome, Tool, arguments, choice};
 use crate::visit::Visit;
+
+const LONGEST_PAGING: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy)]
 pub(super) enum Mode {
@@ -30,6 +35,7 @@ arguments! {
         modifiers: Option<String>,
         /// x,y from its top left
         at: Option<String>,
+        next: Option<String>,
         find: Option<String>,
     }
 }
@@ -37,6 +43,10 @@ arguments! {
 impl Tool for Click {
     const NAME: &str = "click";
     const ABOUT: &str = "Click or hover";
+
+    fn allowance(&self) -> Duration {
+        self.next.as_ref().map_or(Duration::ZERO, |_| LONGEST_PAGING)
+    }
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {
         let point = self.at.as_deref().map(|text| point("at", text)).transpose()?;
@@ -49,6 +59,10 @@ impl Tool for Click {
             Mode::Hover => options.count(0),
         };
         let purpose = if point.is_some() { Purpose::Any } else { Purpose::Click };
+        let mut pager = self.next.as_deref().map(Pager::new);
+        if let Some(pager) = &mut pager {
+            pager.turn_to(visit, &self.r#ref, purpose).await?;
+        }
         let aim = visit.aim_in_view(&self.r#ref, purpose).await?;
         let mode = match self.mode {
             None | Some(Mode::Single) => None,
@@ -63,6 +77,7 @@ impl Tool for Click {
             step = step.code(format!("{locator}.hover({})", at.unwrap_or_default()));
         }
         visit.tab().await?.click_with(&aim.element, &options).await?;
+        let step = step.option("next", pager.as_ref().map(Pager::target));
         visit.record(
             step.option("modifiers", self.modifiers.as_ref()).option("at", self.at.as_ref()),
         );

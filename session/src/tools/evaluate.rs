@@ -19,6 +19,7 @@ arguments! {
 impl Tool for Evaluate {
     const NAME: &str = "evaluate";
     const ABOUT: &str = "Run JavaScript in the page. Gives its JSON and what changed";
+    const ANSWERS: bool = true;
     const OFFER: Offer = Offer::WithScripts;
 
     async fn run(&self, visit: &mut Visit) -> Result<Outcome> {

@@ -28,7 +28,7 @@ arguments! {
         r#as: Option<Syntax>,
         /// For table: a file name
         out: Option<String>,
-        /// Continue a reply that was cut
+        /// Continue a cut reply
         cursor: Option<String>,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axsnap::{ListCollector, text_shows};
+use axsnap::{Added, ListCollector, text_shows};
 
 use crate::error::Result;
 use crate::export::ExportedStep;
@@ -108,61 +108,9 @@ impl Table {
         let mut added = collector.add(&visit.shown.track(page), &first, limit)?;
         if let Some(next) = &self.next {
             let mut pager = Pager::new(next);
-            // How many turns in a row have only added to the list.
-            let mut growing = 0;
-            // Whether scrolling within a page brings more rows, once that is known.
-            let mut is_windowed = (next == "scroll").then_some(false);
-            while !added.is_cut {
-                visit.progress.send_replace(format!("{} records", collector.count()));
-                // Reading a growing page after each turn would take quadratic time.
-                let has_hurried = growing > 1 && collector.count() >= LONG_LIST;
-                if has_hurried {
-                    pager.hurry(visit, growing / 2).await?;
-                    growing += growing / 2;
-                }
-                let last = added.last.clone();
-                // A grid may have pages and still draw only some rows of each.
-                let may_hide_rows =
-                    is_windowed != Some(false) && added.total > Some(collector.count());
-                let mut has_more = |page, list: &str| {
-                    added = collector.add(&page, list, limit)?;
-                    Ok(added.new > 0)
-                };
-                let (mut wheel, at) = (Pager::new("scroll"), last.as_deref());
-                if may_hide_rows {
-                    let turn = wheel.turn(visit, list.as_deref(), at, &mut has_more).await;
-                    let has_brought = turn.unwrap_or(false);
-                    is_windowed.get_or_insert(has_brought);
-                    if has_brought {
-                        continue;
-                    }
-                }
-                match pager.turn(visit, list.as_deref(), last.as_deref(), has_more).await {
-                    Ok(true) if added.has_kept_all => growing += 1,
-                    Ok(true) => {
-                        if has_hurried {
-                            visit.notify(
-                                "the list has dropped rows as it grew, so some may be missing",
-                            );
-                        }
-                        growing = 0;
-                    }
-                    Ok(false) if added.has_list => break,
-                    Ok(false) => {
-                        visit.notify(
-                            "the list may not be whole: no record was recognised on the page that is open now",
-                        );
-                        break;
-                    }
-                    // What has been gathered is worth having.
-                    Err(error) => {
-                        visit.notify(format!("the list is not whole: {}", error.explain()));
-                        break;
-                    }
-                }
-            }
-            let step =
-                ExportedStep::new(Self::NAME).option("ref", list.as_ref()).flag("urls", self.urls);
+            let list = list.as_deref();
+            added = follow(&mut pager, visit, list, &mut collector, added, limit).await?;
+            let step = ExportedStep::new(Self::NAME).option("ref", list).flag("urls", self.urls);
             visit
                 .history
                 .add(step.option("next", Some(pager.target())).option("limit", self.limit));
@@ -182,4 +130,65 @@ impl Table {
         }
         Ok(collector.finish(self.urls))
     }
+}
+
+/// Gathers the rest of a list, of which `added` was the first page. Returns what the last one added.
+async fn follow(
+    pager: &mut Pager,
+    visit: &mut Visit,
+    list: Option<&str>,
+    collector: &mut ListCollector,
+    mut added: Added,
+    limit: usize,
+) -> Result<Added> {
+    // How many turns in a row have only added to the list.
+    let mut growing = 0;
+    // Whether scrolling within a page brings more rows, once that is known.
+    let mut is_windowed = (pager.target() == "scroll").then_some(false);
+    while !added.is_cut {
+        visit.progress.send_replace(format!("{} records", collector.count()));
+        // Reading a growing page after each turn would take quadratic time.
+        let has_hurried = growing > 1 && collector.count() >= LONG_LIST;
+        if has_hurried {
+            pager.hurry(visit, growing / 2).await?;
+            growing += growing / 2;
+        }
+        let last = added.last.clone();
+        // A grid may have pages and still draw only some rows of each.
+        let may_hide_rows = is_windowed != Some(false) && added.total > Some(collector.count());
+        let mut has_more = |page, list: &str| {
+            added = collector.add(&page, list, limit)?;
+            Ok(added.new > 0)
+        };
+        if may_hide_rows {
+            let turn = Pager::new("scroll").turn(visit, list, last.as_deref(), &mut has_more).await;
+            let has_brought = turn.unwrap_or(false);
+            is_windowed.get_or_insert(has_brought);
+            if has_brought {
+                continue;
+            }
+        }
+        match pager.turn(visit, list, last.as_deref(), has_more).await {
+            Ok(true) if added.has_kept_all => growing += 1,
+            Ok(true) => {
+                if has_hurried {
+                    visit.notify("the list has dropped rows as it grew, so some may be missing");
+                }
+                growing = 0;
+            }
+            Ok(false) if added.has_list => break,
+            Ok(false) => {
+                visit.notify(
+                    "the list may not be whole: no record was recognised on the page that is open now",
+                );
+                break;
+            }
+            // What has been gathered is worth having.
+            Err(error) => {
+                visit.notify(format!("the list is not whole: {}", error.explain()));
+                break;
+            }
+        }
+    }
+    Ok(added)
 }

@@ -18,12 +18,12 @@ mod values;
 mod weights;
 
 pub use hit::Match;
+pub use pattern::Pattern;
 pub use shows::text_shows;
 pub(crate) use shows::visible_text;
 
 use self::excerpt::{Excerpts, Order};
 use self::hit::Hit;
-use self::pattern::Pattern;
 use self::query::Query;
 use super::{View, ViewKind, budget};
 use crate::distill;
@@ -44,7 +44,7 @@ pub(crate) fn find(page: &Page, text: &str, options: &FindOptions) -> Result<Vie
     let pattern = Pattern::in_query(text, options.regex);
     let wanted = distill::cleaned(if pattern.is_some() { "" } else { text }, false);
     let wanted = wanted.trim();
-    let query = Query::new(wanted, page.index());
+    let query = Query::new(wanted, page);
     let accepts = |hit: &mut Hit| role.is_none_or(|role| narrow_to_role(page, hit, role, &query));
     let (mut hits, order) = match pattern {
         Some(pattern) => {

@@ -16,9 +16,12 @@ const STATE_BYTES: usize = 4 * size_of::<usize>() + 8;
 /// See [`Pattern::hits`].
 const LEAST_REREADING: usize = 64 << 10;
 
-pub(super) struct Pattern<'a> {
-    source: &'a str,
-    ignores_case: bool,
+/// A regular expression that was given in place of words.
+pub struct Pattern<'a> {
+    /// What stands between the slashes.
+    pub source: &'a str,
+    /// Whether it has the flag `i`.
+    pub ignores_case: bool,
 }
 
 impl<'a> Pattern<'a> {
@@ -34,7 +37,7 @@ impl<'a> Pattern<'a> {
             .then(|| Self { source, ignores_case: flags.contains('i') })
     }
 
-    pub fn compile(&self, page_bytes: usize) -> Result<Regex> {
+    pub(super) fn compile(&self, page_bytes: usize) -> Result<Regex> {
         let states = (MOST_STEPS / page_bytes.max(1)).clamp(*STATES.start(), *STATES.end());
         let mut builder = RegexBuilder::new(self.source);
         let built =
@@ -57,7 +60,7 @@ impl<'a> Pattern<'a> {
     }
 
     /// The first match in each unit, in document order. A match may run across a line's sentences.
-    pub fn hits(&self, index: &Index) -> Result<Vec<Hit>> {
+    pub(super) fn hits(&self, index: &Index) -> Result<Vec<Hit>> {
         let regex = self.compile(index.flat.text.len())?;
         // Each search can read to its line's end. Once later searches of lines could have read
         // this much again, they stay within their sentence.

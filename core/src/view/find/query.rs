@@ -5,6 +5,7 @@ use super::question::{self, Asks};
 use super::spellings::{self, Matches, Wanted};
 use crate::index::words::{folded, for_each_word};
 use crate::index::{Index, Word};
+use crate::page::Page;
 use crate::text::is_unspaced;
 use crate::tree::Role;
 
@@ -53,7 +54,8 @@ pub(super) struct Query {
 }
 
 impl Query {
-    pub fn new(text: &str, index: &Index) -> Self {
+    pub fn new(text: &str, page: &Page) -> Self {
+        let (tree, index) = (&page.tree, page.index());
         let mut written = Vec::new();
         for_each_word(text, |word| {
             written.extend((written.len() < MOST_WORDS).then(|| &text[word]))
@@ -84,7 +86,14 @@ impl Query {
         let has_accents = written.iter().any(|word| !word.is_ascii());
         for at in (0..written.len()).filter(|&at| !is_asking[at]) {
             let follows = at > 0 && !is_asking[at - 1];
-            query.add_word(at, has_accents.then_some(written[at]), follows, is_all_grammar, index);
+            // Among keywords, "For" or "To" may be all that a field is called.
+            let is_called_so =
+                |id| tree.role(id).is_field() && tree.name(id).eq_ignore_ascii_case(written[at]);
+            let is_meant = is_all_grammar
+                || !is_question
+                    && question::is_stop_word(&query.phrase[at])
+                    && (0..tree.nodes.len()).any(is_called_so);
+            query.add_word(at, has_accents.then_some(written[at]), follows, is_meant, index);
         }
         let words = query.terms.iter().filter(|term| term.part == Part::Word);
         let has_anchor = words.clone().any(|term| term.is_on_page);

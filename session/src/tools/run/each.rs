@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use axsnap::notice::{Notice, brief};
-use axsnap::{Record, Snapshot, text_shows};
+use axsnap::{Pattern, Record, Snapshot, telling_part, text_shows};
 
 use super::step::{pass_on, perform, safe_words};
+use super::ticks::Ticks;
 use crate::error::{Context, Error, Result};
 use crate::export::ExportedStep;
 use crate::pager::Pager;
-use crate::records::{Current, Done, key_of};
+use crate::records::{Current, Done};
 use crate::tool::{Each, Outcome, Step};
 use crate::tools::navigate;
 use crate::visit::{Visit, within};
@@ -18,7 +19,13 @@ const DEFAULT_LIMIT: u32 = 50;
 /// A list that has no end is given up after so many pages without a record to do.
 const MOST_PAGES: usize = 1000;
 
-pub(super) async fn run(each: &Each, steps: &[Step], visit: &mut Visit) -> Result<Outcome> {
+/// `is_followed` says that a later step may act on what the loop has ticked.
+pub(super) async fn run(
+    each: &Each,
+    steps: &[Step],
+    is_followed: bool,
+    visit: &mut Visit,
+) -> Result<Outcome> {
     let mut state = Loop {
         each,
         steps,
@@ -27,6 +34,8 @@ pub(super) async fn run(each: &Each, steps: &[Step], visit: &mut Visit) -> Resul
         pager: each.next.as_deref().map(Pager::new),
         done: Done::default(),
         titles: Vec::new(),
+        ticks: Ticks::default(),
+        is_mentioned: false,
         exported: steps.iter().map(|_| Vec::new()).collect(),
     };
     let outcome = state.run(visit).await;
@@ -41,19 +50,22 @@ pub(super) async fn run(each: &Each, steps: &[Step], visit: &mut Visit) -> Resul
             titles.join(", ")
         ));
     }
-    match state.titles.is_empty() {
-        false => visit.notify(Notice::Done(state.titles)),
-        true if outcome.is_ok() => {
-            let hint = if each.words.ends_with("/i") {
-                ""
-            } else {
-                "; for part of its text, give /words/i"
-            };
-            visit.notify(format!("each found no record named {}{hint}", brief(&each.words)))
-        }
-        true => {}
+    if state.titles.is_empty() {
+        return outcome.and_then(|()| state.found_none(visit));
     }
-    outcome.map(|()| Outcome::acted(&None))
+    visit.notify(Notice::Done(state.titles));
+    outcome?;
+    if let lost @ 1.. = state.ticks.lost {
+        let doubt = format!(
+            "turning the page seems to have cleared {lost} of the ticks, so a bulk action would miss \
+            those records; tick and act one page at a time, or act on each record before end"
+        );
+        match is_followed {
+            true => return Err(Error::invalid(doubt)),
+            false => visit.notify(doubt),
+        }
+    }
+    Ok(Outcome::acted(&None))
 }
 
 struct Loop<'a> {
@@ -67,6 +79,9 @@ struct Loop<'a> {
     done: Done,
     /// Of the records that were done, in order.
     titles: Vec<String>,
+    ticks: Ticks,
+    /// Whether the words are somewhere in a record that they do not name.
+    is_mentioned: bool,
     /// What each step was exported as, the first time that it was not passed over.
     exported: Vec<Vec<ExportedStep>>,
 }
@@ -83,6 +98,12 @@ impl Listing {
     fn of(page: Snapshot, words: &str, list: &str) -> Result<Self> {
         let words = if words.trim() == "*" { "" } else { words };
         Ok(Self { all: page.records("", list)?, named: page.records(words, list)?, page })
+    }
+
+    /// The place of the part that tells the records apart, if their titles mostly repeat.
+    fn key(&self) -> Option<usize> {
+        let titles: HashSet<&String> = self.all.iter().map(|it| &it.title).collect();
+        telling_part(&self.contents()).filter(|_| 2 * titles.len() < self.all.len())
     }
 
     fn titled_by(mut self, key: Option<usize>) -> Self {
@@ -116,7 +137,7 @@ impl Loop<'_> {
         }
         let list = visit.list_reference(&page, self.list.as_deref()).await?;
         let listing = Listing::of(visit.shown.track(page), words, &list)?;
-        self.key = key_of(&listing.all);
+        self.key = listing.key();
         let mut listing = listing.titled_by(self.key);
         // The pages that have had nothing to do since the last record, and the records that wait.
         let (mut passed, mut waiting) = (HashSet::new(), Vec::<Record>::new());
@@ -140,11 +161,12 @@ impl Loop<'_> {
                 waiting.extend_from_slice(others);
                 listing = self.do_record(record, listing, visit).await?;
                 passed.clear();
-            } else if let Some(next) = self.turn(&listing, &mut passed, visit).await? {
-                listing = next;
-            } else {
-                break;
+                continue;
             }
+            let mentions = |it: &Record| text_shows(&it.parts.join(" "), words).unwrap_or(false);
+            self.is_mentioned |= listing.all.iter().any(mentions);
+            let Some(next) = self.turn(&listing, &mut passed, visit).await? else { break };
+            listing = next;
         }
         let lost: Vec<String> = waiting.iter().map(|it| brief(&it.title)).collect();
         match lost.is_empty() {
@@ -157,6 +179,20 @@ impl Loop<'_> {
         }
     }
 
+    /// Having nothing to do is a failure only if the agent is likely to have meant other records.
+    fn found_none(&self, visit: &mut Visit) -> Result<Outcome> {
+        let words = self.each.words.trim();
+        let none = format!("each found no record named {}", brief(words));
+        if self.is_mentioned && Pattern::in_query(words, false).is_none() {
+            let form = brief(&format!("*{}*", words.trim_matches('*')));
+            let start = if self.pager.is_some() { " from the list's first page" } else { "" };
+            let remedy = format!("for those that mention it, run each {form}{start}");
+            return Err(Error::invalid(format!("{none}; {remedy}")));
+        }
+        visit.notify(none);
+        Ok(Outcome::acted(&None))
+    }
+
     /// Runs the steps for a record, and returns the list as it is afterwards.
     async fn do_record(
         &mut self,
@@ -167,6 +203,7 @@ impl Loop<'_> {
         visit.it = Some(Current::new(record, &before.all, self.list.clone()));
         let title = brief(&record.title);
         visit.progress.send_replace(format!("each, record {}: {title}", self.titles.len() + 1));
+        let told = visit.draft.notices.len();
         for (step, exported) in self.steps.iter().zip(&mut self.exported) {
             let failed = format!("{} for {title}", step.words[0]);
             let mark = visit.history.mark();
@@ -177,9 +214,21 @@ impl Loop<'_> {
                 *exported = lines;
             }
         }
+        // A control that is named after its record is told once for them all.
+        for notice in visit.draft.notices.iter_mut().skip(told) {
+            if let Notice::Took { name, .. } = notice
+                && !record.title.is_empty()
+            {
+                *name = name.replace(&record.title, "…");
+            }
+        }
         self.titles.push(record.title.clone());
         let after = self.back_at_list(&before, visit).await.map_err(Error::after_action)?;
         self.done.add(record, &before.all, &after.all);
+        let ticks = |list: &Listing| list.all.iter().map(|it| it.ticks).sum::<usize>();
+        if ticks(&after) > ticks(&before) {
+            self.ticks.add(&before.page, &after.page);
+        }
         Ok(after)
     }
 
@@ -222,14 +271,16 @@ impl Loop<'_> {
         if passed.len() > MOST_PAGES {
             return Err(Error::invalid(format!("the list has not ended after {MOST_PAGES} pages")));
         }
-        let mut next = None;
+        let (mut next, mut latest) = (None, None);
         let is_new = |page, list: &str| {
             let listing = Listing::of(page, &self.each.words, list).ok();
+            latest = listing.as_ref().map(|it| (it.page.clone(), it.all.clone()));
             next = listing.filter(|it| !it.all.is_empty() && !passed.contains(&it.contents()));
             Ok(next.is_some())
         };
         let last = listing.all.last().map(|record| record.reference.as_str());
         pager.turn(visit, self.list.as_deref(), last, is_new).await?;
+        latest.inspect(|(page, records)| self.ticks.check(page, records));
         Ok(next.map(|it| it.titled_by(self.key)))
     }
 

@@ -2,6 +2,7 @@
 
 mod each;
 mod step;
+mod ticks;
 
 use std::time::Duration;
 
@@ -46,7 +47,10 @@ impl Tool for Run {
                 if done > 0 { format!("{place} failed, {done} done") } else { place + " failed" };
             let outcome = match statement {
                 Statement::Step(step) => perform(step, visit).await,
-                Statement::Each(each, steps) => each::run(each, steps, visit).await,
+                Statement::Each(each, steps) => {
+                    each::run(each, steps, self.steps[index + 1..].iter().any(may_submit), visit)
+                        .await
+                }
             };
             // Only reading has been done so far, so the page may not have been shown at all.
             visit.has_looked |= index > 0;
@@ -83,6 +87,10 @@ fn lines(statement: &Statement) -> usize {
 
 fn answers(statement: &Statement) -> bool {
     matches!(statement, Statement::Step(step) if step.call.answers)
+}
+
+fn may_submit(statement: &Statement) -> bool {
+    matches!(statement, Statement::Step(step) if ["click", "fill", "press"].contains(&&*step.words[0]))
 }
 
 fn ends_in_data(statement: &Statement) -> bool {
