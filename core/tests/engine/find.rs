@@ -234,3 +234,16 @@ fn a_small_word_counts_where_it_is_a_field_s_name() {
     let found = page(form).find("for seconds", &FindOptions::default()).unwrap();
     assert!(found.text().contains("124") && found.text().contains("Seconds"), "{found}");
 }
+
+#[test]
+fn many_matches_of_a_pattern_come_without_the_rows_that_go_on_from_them() {
+    let story = |n| {
+        format!(
+            " row\n  cell\n   \"{n}.\"\n  cell\n   \"Story {n}\"\n row\n  cell\n  cell\n   \"9 points\""
+        )
+    };
+    let stories = page(&format!("table\n{}", lines(5, story)));
+    let has_points =
+        |query| stories.find(query, &FindOptions::default()).unwrap().text().contains("points");
+    assert!(has_points("/Story 1/") && !has_points("/Story/"));
+}

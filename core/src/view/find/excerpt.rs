@@ -132,6 +132,7 @@ impl<'a> Excerpts<'a> {
             .next()
             .filter(|&next| tree.is_flat_row(next) && starts_empty(next));
         if let Some(next) = next.filter(|_| tree.role(id) == Role::Row && !starts_empty(id))
+            && !is_list
             && self.written.len() < HITS_WITH_SEQUEL
             && header_row(tree, id).is_none()
         {
