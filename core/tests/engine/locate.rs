@@ -363,7 +363,7 @@ paragraph
 #[test]
 fn a_tie_is_settled_only_where_no_data_is_at_stake() {
     let tabs = "tablist\n tab \"More\" id=2\n tabpanel\n  link \"Plan\"\n";
-    let entry = "list\n listitem\n  clickable\n   button \"Hide\"\n   \"More\"\n";
+    let entry = "list\n listitem\n  clickable\n   button\n   \"More\"\n";
     check(&format!("{tabs}{entry}"), Click, &[("More", 2)]);
     refusal(&format!("{tabs}{entry}{entry}"), "More", Click, ErrorKind::AmbiguousTarget);
     let card =
