@@ -33,7 +33,7 @@ export type BrowserOptions = Optional<{
   viewport: readonly [width: number, height: number];
   /** Keeps the browser's profile in this folder. */
   profile: string;
-  /** Loads cookies and local storage from this file, and saves them there at the end. */
+  /** Loads cookies and local storage from this file, and saves them there when they change. */
   storageState: string;
   /** Seconds that a call may take. 30 by default. */
   timeout: number;

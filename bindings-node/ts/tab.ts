@@ -47,8 +47,8 @@ export interface Tab<ElementHandle> {
   /** A capture file, with frames and DOM hints and without secrets, for `Snapshot.parse` or the command. */
   capture(): Promise<Uint8Array>;
   /**
-   * The element of a ref or another target, such as `Delete in INV-0058`, in any frame. A name has
-   * 3 seconds to appear. Rejects with `STALE_REF` if the ref has ended. `purpose` tells a field
+   * The element of a ref or another target, such as `Delete in INV-0058`, in any frame. A name
+   * is waited for briefly. Rejects with `STALE_REF` if the ref has ended. `purpose` tells a field
    * from a button of the same name, as the tools do.
    */
   element(target: string, options?: LocateOptions): Promise<ElementHandle>;

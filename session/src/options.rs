@@ -42,7 +42,7 @@ pub struct Options {
     pub viewport: Option<(u32, u32)>,
     /// Keeps the browser's profile in this folder.
     pub profile: Option<PathBuf>,
-    /// Loads cookies and local storage from this file, and saves them there at the end.
+    /// Loads cookies and local storage from this file, and saves them there when they change.
     pub storage_state: Option<PathBuf>,
     /// How many seconds a call may take. 30 by default.
     pub timeout: Option<u16>,

@@ -1,5 +1,6 @@
 //! The browser, its tabs, and which of them is current.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use axsnap::notice::Notice;
@@ -18,6 +19,8 @@ pub(crate) struct Tabs {
     /// Each keeps what it last read of its page.
     open: Vec<Tab>,
     current: Option<String>,
+    /// The tabs that the agent has opened or selected. In an attached browser, others are the user's.
+    own: HashSet<String>,
     /// The number of the journal's last entry that was looked at for notices.
     told: u64,
     /// Where the relative paths of uploads start.
@@ -32,6 +35,7 @@ impl Tabs {
             browser: None,
             open: Vec::new(),
             current: None,
+            own: HashSet::new(),
             told: 0,
             folder: PathBuf::new(),
         }
@@ -96,10 +100,14 @@ impl Tabs {
         self.open.iter().position(|tab| Some(tab.id()) == self.current.as_deref())
     }
 
-    /// The current tab if it can load a page, or else a new one in its place.
+    fn is_users(&self, tab: &Tab) -> bool {
+        self.attaches && !tab.opener().into_iter().chain([tab.id()]).any(|id| self.own.contains(id))
+    }
+
+    /// The current tab if it can load a page and is not the user's, or else a new one.
     pub async fn for_navigation(&mut self) -> Result<&Tab> {
         self.start().await?;
-        match self.index().map(|index| &self.open[index]) {
+        match self.index().map(|index| &self.open[index]).filter(|tab| !self.is_users(tab)) {
             Some(tab) if tab.responds().await => return self.current().await,
             Some(tab) => {
                 // It may be gone already, with its browser.
@@ -155,6 +163,7 @@ impl Tabs {
     async fn open_new(&mut self) -> Result<&Tab> {
         let tab = self.started().await?.open_tab().await?;
         self.current = Some(tab.id().to_owned());
+        self.own.insert(tab.id().to_owned());
         self.refresh();
         self.current().await
     }
@@ -228,6 +237,7 @@ impl Tabs {
         self.start().await?;
         self.refresh();
         self.current = Some(self.numbered(number)?.id().to_owned());
+        self.own.extend(self.current.clone());
         Ok(self.current().await?.activate().await?)
     }
 

@@ -54,7 +54,7 @@ class AnyAsyncTab(ABC, Generic[Handle]):
     async def element(self, ref: str, *, purpose: Purpose | None = None) -> Handle:
         """Get the element of a ref or another target, such as `Delete in INV-0058`, in any frame.
 
-        A name has 3 seconds to appear. Raises `StaleRefError` if the ref has ended. `purpose`
+        A name is waited for briefly. Raises `StaleRefError` if the ref has ended. `purpose`
         tells a field from a button of the same name, as the tools do.
         """
 
@@ -119,7 +119,7 @@ class AnyTab(Generic[Handle]):
     def element(self, ref: str, *, purpose: Purpose | None = None) -> Handle:
         """Get the element of a ref or another target, such as `Delete in INV-0058`, in any frame.
 
-        A name has 3 seconds to appear. Raises `StaleRefError` if the ref has ended. `purpose`
+        A name is waited for briefly. Raises `StaleRefError` if the ref has ended. `purpose`
         tells a field from a button of the same name, as the tools do.
         """
         return cast("Handle", finish(self._tab.element(ref, purpose=purpose)))

@@ -144,7 +144,7 @@ test("detaching leaves the user's tabs as they were", async (t) => {
   const { client, call } = await connect(process.env.AXSNAP, options);
   t.after(() => client.close());
   assert.match(await call("snapshot", {}), /half a thought/);
-  await call("tabs", { open: `${site}/login` });
+  await call("navigate", { url: `${site}/login` });
   await call("tabs", { close: 2 }).catch(() => {});
   await client.close();
 

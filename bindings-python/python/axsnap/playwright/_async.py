@@ -47,7 +47,7 @@ class AsyncTab(AnyAsyncTab[ElementHandle]):
     async def element(self, ref: str, *, purpose: Purpose | None = None) -> ElementHandle:
         """Get the element of a ref or another target, such as `Delete in INV-0058`, in any frame.
 
-        A name has 3 seconds to appear. Raises `StaleRefError` if the ref has ended. The handle's
+        A name is waited for briefly. Raises `StaleRefError` if the ref has ended. The handle's
         actions follow the ref when a re-render replaces the element.
         """
         handle, found = await self._fetch(ref, purpose)
