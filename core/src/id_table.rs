@@ -15,6 +15,7 @@ pub(crate) struct IdTable {
     first: i64,
     slots: Vec<u32>,
     others: HashMap<i64, u32, RandomState>,
+    pub has_repeats: bool,
 }
 
 impl IdTable {
@@ -24,12 +25,13 @@ impl IdTable {
         let (first, last) = (positive.clone().min().unwrap_or(1), positive.max().unwrap_or(1));
         let span = usize::try_from(last - first + 1).unwrap_or(usize::MAX);
         let slots = vec![VACANT; span.min(MOST_SLOTS_PER_ID * ids.len())];
-        let mut table = Self { first, slots, others: HashMap::default() };
+        let mut table = Self { first, slots, ..Self::default() };
         for (id, index) in ids.zip(0..) {
             let place = match table.slot(id) {
                 Some(slot) => &mut table.slots[slot],
                 None => table.others.entry(id).or_insert(VACANT),
             };
+            table.has_repeats |= *place != VACANT;
             *place = index.min(*place);
         }
         table

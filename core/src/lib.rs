@@ -24,6 +24,7 @@
 //! thread. The features `o200k` and `cl100k` each build in one token vocabulary.
 
 mod address;
+mod byte_search;
 mod capture;
 mod data;
 mod diff_target;

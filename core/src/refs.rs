@@ -1,6 +1,5 @@
 //! Numbering refs, printing them and looking them up.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -123,7 +122,8 @@ impl RefStyle {
     pub(crate) fn write(self, node: &Node, out: &mut String) {
         match node.upstream_ref() {
             "" => {
-                let _ = write!(out, "{}{}", self.letter(), node.ref_number);
+                out.push(self.letter());
+                out.push_str(itoa::Buffer::new().format(node.ref_number));
             }
             upstream => out.push_str(upstream),
         }

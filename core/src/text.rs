@@ -40,6 +40,9 @@ pub(crate) fn push_collapsed(out: &mut String, text: &str) {
 /// Whether `whole` says all that `part` does: the same whole words, numbers and symbols in a row,
 /// whatever the letter case, spacing and punctuation.
 pub(crate) fn covers(whole: &str, part: &str) -> bool {
+    if whole == part {
+        return true;
+    }
     let ((whole, edges), (part, _)) = (significant(whole), significant(part));
     let is_edge = |at: usize| edges.binary_search(&at).is_ok();
     part.is_empty()
@@ -49,7 +52,8 @@ pub(crate) fn covers(whole: &str, part: &str) -> bool {
 /// The characters that carry meaning, in lower case, and the offsets at which words start or end.
 pub(crate) fn significant(text: &str) -> (String, Vec<usize>) {
     const DECORATION: &str = ".,:;!?'\"()[]{}-_~^|/\\«»‹›“”‘’–—…·•×✕✖→←↑↓▾▸▼►▲☰、。，：（）";
-    let (mut kept, mut edges) = (String::new(), vec![0]);
+    let (mut kept, mut edges) = (String::with_capacity(text.len()), Vec::with_capacity(32));
+    edges.push(0);
     let mut previous = ' ';
     let mut characters = text.chars().peekable();
     while let Some(c) = characters.next() {
@@ -59,7 +63,9 @@ pub(crate) fn significant(text: &str) -> (String, Vec<usize>) {
                 || (c == '-' && !previous.is_alphanumeric()));
         let is_in_word = is_in_number || (c.is_alphanumeric() && !is_unspaced(c));
         edges.extend((!is_in_word).then_some(kept.len()));
-        if is_in_word || !(c.is_whitespace() || DECORATION.contains(c)) {
+        if is_in_word && c.is_ascii() {
+            kept.push(c.to_ascii_lowercase());
+        } else if is_in_word || !(c.is_whitespace() || DECORATION.contains(c)) {
             kept.extend(c.to_lowercase());
         }
         edges.extend((!is_in_word).then_some(kept.len()));
@@ -75,7 +81,7 @@ pub(crate) fn says_the_same(one: &str, other: &str) -> bool {
         let text = text.trim_end_matches([' ', ':']);
         text.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase)
     }
-    essence(one).eq(essence(other))
+    one == other || essence(one).eq(essence(other))
 }
 
 /// Stands on both sides of text that is struck out.
@@ -95,12 +101,12 @@ pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
 
 /// Punctuation that no space follows.
 pub(crate) fn clings_to_next(c: char) -> bool {
-    "([{“‘«/$€£¥#@".contains(c)
+    matches!(c, '(' | '[' | '{' | '“' | '‘' | '«' | '/' | '$' | '€' | '£' | '¥' | '#' | '@')
 }
 
 /// Punctuation that no space precedes.
 pub(crate) fn clings_to_previous(c: char) -> bool {
-    ".,;:!?)]}”’»%/".contains(c)
+    matches!(c, '.' | ',' | ';' | ':' | '!' | '?' | ')' | ']' | '}' | '”' | '’' | '»' | '%' | '/')
 }
 
 /// A hash that is equal for texts that differ only in their numbers.

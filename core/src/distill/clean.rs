@@ -1,5 +1,6 @@
 //! Removes characters that nobody reads and that could mislead a reader of the output.
 
+use crate::byte_search::{among, between, first_marked};
 use crate::tree::{Flags, Role, Span, Tree};
 
 /// Control characters, direction overrides, soft hyphens and icon-font glyphs go; odd spaces and
@@ -12,8 +13,9 @@ pub(super) fn clean_text(tree: &mut Tree) {
         let Tree { nodes, text, .. } = &mut *tree;
         let node = &mut nodes[id];
         if node.role == Role::Text {
-            if !is_plain(&text[node.name.range()]) {
-                let shown = &text[node.name.range()];
+            let shown = &text[node.name.range()];
+            let shown = &shown[plain_length(shown, false)..];
+            if !shown.is_empty() {
                 if shown.contains(['\n', '\t']) || shown.contains("  ") {
                     node.flags |= Flags::PREFORMATTED;
                 }
@@ -21,11 +23,11 @@ pub(super) fn clean_text(tree: &mut Tree) {
             }
             continue;
         }
-        if !is_plain(&text[node.name.range()]) {
+        if !node.name.is_empty() {
             clean_span(text, &mut node.name, false);
+            node.name = trimmed(text, node.name);
         }
-        node.name = trimmed(text, node.name);
-        if !is_plain(&text[node.value.range()]) {
+        if !node.value.is_empty() {
             clean_span(text, &mut node.value, true);
         }
         if let Some(extra) = &mut node.extra {
@@ -35,7 +37,10 @@ pub(super) fn clean_text(tree: &mut Tree) {
                 &mut extra.hint,
                 &mut extra.wording,
             ] {
-                if !is_plain(field) || field.trim().len() != field.len() {
+                if !field.is_empty()
+                    && (plain_length(field, false) < field.len()
+                        || field.trim().len() != field.len())
+                {
                     *field = cleaned(field, false).trim().to_owned();
                 }
             }
@@ -46,7 +51,7 @@ pub(super) fn clean_text(tree: &mut Tree) {
             }
             // What is left of an unknown role must not pass for a known one.
             if !extra.role_name.starts_with(|c: char| c.is_ascii_alphabetic())
-                || Role::from_name(extra.role_name.as_bytes()) != Role::Unknown
+                || Role::from_name(&extra.role_name) != Role::Unknown
             {
                 extra.role_name.clear();
             }
@@ -54,20 +59,35 @@ pub(super) fn clean_text(tree: &mut Tree) {
     }
 }
 
-/// Whether there is nothing to clean. The ASCII part has no early exit, so that it vectorises.
-fn is_plain(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let Some(last) = bytes.last() else { return true };
-    let is_odd = |byte: u8, next: u8| byte.is_ascii_control() | ((byte == b' ') & (next == b' '));
-    let pairs = bytes.iter().zip(&bytes[1..]);
-    let stays = |c: char| c.is_ascii() || !(c.is_whitespace() || is_unreadable(c) || is_tag(c));
-    !pairs.fold(last.is_ascii_control(), |odd, (&byte, &next)| odd | is_odd(byte, next))
-        && (text.is_ascii() || text.chars().all(stays))
+/// How many bytes at the start need no cleaning.
+#[inline]
+fn plain_length(text: &str, keep_lines: bool) -> usize {
+    let marks = |block| {
+        let (unusual, spaces) = (!between(block, b' ', b'~'), among(block, b" "));
+        if keep_lines { unusual & !among(block, b"\n\t") } else { unusual | spaces & spaces >> 1 }
+    };
+    let mut at = 0;
+    loop {
+        at += first_marked(&text.as_bytes()[at..], marks);
+        let Some(c) = text[at..].chars().next() else { return at };
+        let is_odd = match c {
+            ' ' => text[at..].starts_with("  "),
+            _ => c.is_whitespace() || is_unreadable(c) || is_tag(c),
+        };
+        if is_odd {
+            return at;
+        }
+        at += c.len_utf8();
+    }
 }
 
 fn clean_span(arena: &mut String, span: &mut Span, keep_lines: bool) {
-    let clean = cleaned(&arena[span.range()], keep_lines);
-    if clean != arena[span.range()] {
+    let text = &arena[span.range()];
+    if plain_length(text, keep_lines) == text.len() {
+        return;
+    }
+    let clean = cleaned(text, keep_lines);
+    if clean != text {
         *span = Span::new(arena.len()..arena.len() + clean.len());
         arena.push_str(&clean);
     }
@@ -81,11 +101,14 @@ fn trimmed(arena: &str, span: Span) -> Span {
 
 pub(crate) fn cleaned(text: &str, keep_lines: bool) -> String {
     let mut out = String::with_capacity(text.len());
-    let mut tags = 0;
-    for c in text.chars() {
+    let (mut rest, mut tags) = (text.chars(), 0);
+    loop {
+        let (plain, tail) = rest.as_str().split_at(plain_length(rest.as_str(), keep_lines));
+        let follows_space = !keep_lines && out.ends_with(' ');
+        out.push_str(plain.strip_prefix(' ').filter(|_| follows_space).unwrap_or(plain));
+        rest = tail.chars();
+        let Some(c) = rest.next() else { break };
         match c {
-            '!'..='~' => out.push(c),
-            '\n' | '\t' if keep_lines => out.push(c),
             '\r' if keep_lines => {}
             _ if c.is_whitespace() => {
                 if keep_lines || !out.ends_with(' ') {

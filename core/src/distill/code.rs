@@ -68,11 +68,11 @@ fn copy(source: &Tree, id: NodeId, out: &mut Builder) {
 
 /// The line break that ends a block of which `written` bytes came before `text`.
 fn next_edge(text: &str, written: usize) -> Option<usize> {
-    let mut breaks = text.match_indices('\n').map(|(at, _)| at).filter(|&at| at > 0);
+    let mut breaks =
+        memchr::memchr_iter(b'\n', text.as_bytes()).filter(|&at| at > 0 && written + at > SHORTEST);
     breaks.find(|&at| {
-        let line = text[at + 1..].split('\n').next().unwrap_or_default();
-        let is_chosen = || text[..at].ends_with('\n') && hash_text(0, line).is_multiple_of(3);
-        !line.trim_ascii().is_empty()
-            && (written + at > LONGEST || (written + at > SHORTEST && is_chosen()))
+        let line = || text[at + 1..].split('\n').next().unwrap_or_default();
+        let is_chosen = || text[..at].ends_with('\n') && hash_text(0, line()).is_multiple_of(3);
+        (written + at > LONGEST || is_chosen()) && !line().trim_ascii().is_empty()
     })
 }

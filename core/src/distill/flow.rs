@@ -67,7 +67,7 @@ struct CodeElement {
 /// The tree alone does not say whether a wrapper is inline. Without a DOM hint, white space or
 /// clinging punctuation at its edge shows that it is, since Chromium trims the edges of blocks.
 pub(super) fn join_text(tree: &mut Tree) {
-    let mut raw = std::mem::take(&mut tree.nodes);
+    let raw = std::mem::take(&mut tree.nodes);
     let mut has_text = vec![false; raw.len()];
     for node in raw.iter().filter(|node| node.role == Role::Text) {
         has_text[node.parent as usize] = true;
@@ -91,27 +91,29 @@ pub(super) fn join_text(tree: &mut Tree) {
         is_code: false,
     };
     let mut scopes: Vec<Scope> = Vec::new();
-    for id in 0..raw.len() {
+    let mut raw = raw.into_iter();
+    for (id, has_text) in has_text.into_iter().enumerate() {
+        let Some(node) = raw.next() else { break };
         while let Some(scope) = scopes.pop_if(|scope| scope.end <= id) {
             flow.leave(scope);
         }
         let outer = scopes.last().copied().unwrap_or(outermost);
-        let node = std::mem::take(&mut raw[id]);
         if id >= flow.code.end {
-            flow.code = CodeElement::starting_at(&node);
+            flow.code.start_at(&node);
         }
         let first_child =
-            raw.get(id + 1).filter(|_| node.end as usize > id + 1).map(|next| next.name);
-        scopes.extend(flow.enter(node, outer, has_text[id], first_child));
+            raw.as_slice().first().filter(|_| node.end as usize > id + 1).map(|next| next.name);
+        scopes.extend(flow.enter(node, outer, has_text, first_child));
     }
     *tree = flow.out.finish();
 }
 
 impl CodeElement {
-    fn starting_at(node: &Node) -> Self {
-        let language = node.code().map(|code| code.language.clone());
-        let end = if node.role == Role::Code || language.is_some() { node.end } else { 0 };
-        Self { end: end as NodeId, language: language.unwrap_or_default(), has_text: false }
+    fn start_at(&mut self, node: &Node) {
+        let is_code = node.role == Role::Code || node.code().is_some();
+        (self.end, self.has_text) = (if is_code { node.end as NodeId } else { 0 }, false);
+        self.language.clear();
+        self.language.extend(node.code().map(|code| code.language.as_str()));
     }
 
     /// Notes in a text node that `added` is about to follow `before`.

@@ -78,7 +78,8 @@ fn trim_run(source: &mut Tree, mut run: Range<NodeId>, arena: &str) -> Range<Nod
         let node = &mut source.nodes[run.start];
         let (shown, range) = (&arena[node.name.range()], node.name.range());
         let blank = &shown[..shown.len() - shown.trim_ascii_start().len()];
-        let indentation = blank.rsplit('\n').next().unwrap_or_default();
+        let indentation =
+            &blank[blank.bytes().rposition(|it| it == b'\n').map_or(0, |at| at + 1)..];
         let is_indented = node.has(Flags::PREFORMATTED) && indentation != " ";
         let cut = blank.len() - if is_indented { indentation.len() } else { 0 };
         node.name = Span::new(range.start + cut..range.end);

@@ -192,6 +192,15 @@ fn is_said_below(tree: &Tree, id: NodeId) -> bool {
         return text::covers(&content, name)
             || name.split(' ').all(|word| text::covers(&content, word));
     }
+    // Most such names are the pieces themselves, in a row.
+    let mut rest = name;
+    let ends_name = |piece: &str| {
+        rest = rest.trim_ascii_start().strip_prefix(piece.trim_ascii()).unwrap_or(rest);
+        rest.is_empty()
+    };
+    if pieces.clone().filter(|piece| !piece.is_empty()).any(ends_name) {
+        return true;
+    }
     let mut content = pieces.flat_map(str::chars);
     let mut wanted = name.chars().filter(|c| c.is_alphanumeric());
     wanted.all(|c| content.any(|said| said == c || said.eq_ignore_ascii_case(&c)))

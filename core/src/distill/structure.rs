@@ -2,7 +2,8 @@
 
 use crate::tree::{Class, Fate, Flags, NodeId, Role, Span, Tree};
 
-const BULLETS: &str = "•◦■▪●○‣⁃·▸▾▶▼►-–*";
+const BULLETS: &[char] =
+    &['•', '◦', '■', '▪', '●', '○', '‣', '⁃', '·', '▸', '▾', '▶', '▼', '►', '-', '–', '*'];
 const ACTIONABLE: Flags = Flags::CLICKABLE.union(Flags::FOCUSABLE);
 
 /// A frame and the document in it are one thing to a reader. The frame takes the document's
@@ -29,7 +30,7 @@ pub(super) fn merge_frame_documents(tree: &mut Tree) {
 /// A bullet says only "list item". A number or letter can be referred to, so its item keeps it.
 pub(super) fn keep_list_numbers(tree: &mut Tree) {
     tree.rewrite(|tree, id| {
-        let is_bullet = || tree.name(id).trim_end().chars().all(|c| BULLETS.contains(c));
+        let is_bullet = || tree.name(id).trim_end().chars().all(|c| BULLETS.contains(&c));
         // In a list without its role, the marker is text alone in an ignored node.
         let is_bare_marker = || {
             let marker = tree.parent(id);

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use crate::byte_search::{among, between, first_marked};
 use crate::distill;
 use crate::tree::{Class, RefStyle, Role};
 
@@ -38,21 +39,27 @@ fn opens_a_ref(out: &str, refs: RefStyle) -> bool {
             || number_before('_').is_some_and(|rest| rest.ends_with('(')))
 }
 
-/// Appends `text`, letting `escape` write each ASCII character that `is_special` picks out.
+/// Appends `text`, letting `escape` write each ASCII character that `is_special` picks out. It is
+/// asked only about control characters and `"`, `)`, `=`, `|` and `\`.
 pub(super) fn push_with(
     out: &mut String,
     text: &str,
     is_special: impl Fn(u8) -> bool,
     mut escape: impl FnMut(&mut String, char, &str),
 ) {
+    let marks = |block| among(block, b"\")=|\\") | between(block, 0, 0x1F);
     let mut rest = text;
-    while let Some(at) = rest.bytes().position(&is_special) {
+    loop {
+        let at = first_marked(rest.as_bytes(), marks);
+        let Some(&byte) = rest.as_bytes().get(at) else { return out.push_str(rest) };
         out.push_str(&rest[..at]);
-        let special = char::from(rest.as_bytes()[at]);
         rest = &rest[at + 1..];
-        escape(out, special, rest);
+        if is_special(byte) {
+            escape(out, char::from(byte), rest)
+        } else {
+            out.push(char::from(byte))
+        }
     }
-    out.push_str(rest);
 }
 
 /// Appends `text` in double quotes, for compact text.

@@ -18,6 +18,10 @@ pub(super) fn decode(input: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 fn utf8(input: &[u8]) -> Result<Cow<'_, str>> {
+    // The faster check does not say where it failed.
+    if let Ok(text) = simdutf8::basic::from_utf8(input) {
+        return Ok(Cow::Borrowed(text));
+    }
     simdutf8::compat::from_utf8(input).map(Cow::Borrowed).map_err(|error| {
         let place = position(input, error.valid_up_to());
         refusal(&match error.error_len() {

@@ -40,7 +40,7 @@ impl Roles {
             "sidebar" => &[Complementary],
             "frame" => &[Frame],
             _ => {
-                let role = Role::from_name(word.as_bytes());
+                let role = Role::from_name(&word);
                 let is_printed = match role.class() {
                     Class::Control | Class::Landmark | Class::Block => role != Unknown,
                     _ => matches!(role, Text | Image | Progress | Meter),

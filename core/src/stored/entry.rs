@@ -145,7 +145,7 @@ pub(super) fn entry(tree: &Tree, id: usize) -> Entry<'_> {
 }
 
 pub(super) fn node(entry: Entry, tree: &mut Tree) -> Node {
-    let role = Role::from_name(entry.role.as_bytes());
+    let role = Role::from_name(&entry.role);
     let is_named = |name: &str| entry.flags.iter().any(|flag| flag == name);
     let states = Flags::STATES.iter().filter(|flag| flag.state_words().any(is_named));
     let marks = FLAG_NAMES.iter().filter(|(_, name)| is_named(name)).map(|(flag, _)| *flag);

@@ -58,20 +58,21 @@ impl std::ops::Index<NodeId> for Boxes {
 
 impl Boxes {
     pub fn of(tree: &Tree) -> Self {
-        let mut all = vec![Contents::default(); tree.nodes.len()];
-        let in_sentence = in_sentence(tree);
-        for id in (0..tree.nodes.len()).rev() {
-            all[id] = match tree.role(id) {
-                Role::Text => of_text(tree, id),
-                _ => of_box(tree, id, &all, in_sentence[id]),
-            };
+        let of_node = |id: NodeId| match tree.role(id) {
+            Role::Text => of_text(tree, id),
+            _ => Contents::default(),
+        };
+        let mut all: Vec<Contents> = (0..tree.nodes.len()).map(of_node).collect();
+        let in_sentence = in_sentence(tree, &all);
+        for id in (0..tree.nodes.len()).rev().filter(|&id| tree.role(id) != Role::Text) {
+            all[id] = of_box(tree, id, &all, in_sentence[id]);
         }
         for id in 1..tree.nodes.len() {
             let (parent, outer) = (tree.parent(id), &tree.nodes[tree.parent(id)]);
             let holds_line = matches!(outer.role, Role::Heading | Role::Code)
-                || outer.has(Flags::EDITABLE | Flags::PREFORMATTED)
-                || (outer.role.is_control() && all[parent].controls <= 1);
-            all[id].is_in_line = all[parent].is_in_line || holds_line;
+                | outer.has(Flags::EDITABLE | Flags::PREFORMATTED)
+                | (outer.role.is_control() & (all[parent].controls <= 1));
+            all[id].is_in_line = all[parent].is_in_line | holds_line;
         }
         Self(all)
     }
@@ -149,18 +150,19 @@ impl Boxes {
 }
 
 /// For each node, whether it stands among words. Without styles, that is all that shows it inline.
-fn in_sentence(tree: &Tree) -> Vec<bool> {
+/// `texts` has the contents of the texts alone.
+fn in_sentence(tree: &Tree, texts: &[Contents]) -> Vec<bool> {
     let mut has_text = vec![false; tree.nodes.len()];
-    for (id, node) in tree.nodes.iter().enumerate().filter(|(_, node)| node.role == Role::Text) {
-        has_text[node.parent as NodeId] |= !tree.name(id).trim_ascii().is_empty();
+    for (node, own) in tree.nodes.iter().zip(texts) {
+        has_text[node.parent as NodeId] |= own.parts > 0;
     }
     let mut in_sentence = vec![false; tree.nodes.len()];
     for (id, node) in tree.nodes.iter().enumerate().skip(1) {
         let parent = tree.parent(id);
         in_sentence[id] =
-            (in_sentence[parent] || has_text[parent] || tree.role(parent) == Role::Paragraph)
-                && matches!(node.role.class(), Class::Wrapper | Class::Phrase | Class::Control)
-                && !node.has(Flags::BLOCK);
+            (in_sentence[parent] | has_text[parent] | (tree.role(parent) == Role::Paragraph))
+                & matches!(node.role.class(), Class::Wrapper | Class::Phrase | Class::Control)
+                & !node.has(Flags::BLOCK);
     }
     in_sentence
 }
@@ -261,7 +263,7 @@ fn of_children(tree: &Tree, id: NodeId, all: &[Contents]) -> Contents {
         tree.children(id).any(|child| all[child].is_inline && all[child].wordings > 0);
     let (mut own, mut has_line, mut has_words) = (Contents::default(), false, false);
     for child in tree.children(id) {
-        let (inner, node) = (all[child], &tree.nodes[child]);
+        let (inner, node) = (&all[child], &tree.nodes[child]);
         if inner.parts == 0 {
             if node.role == Role::LineBreak && !tree.role(id).is_control() {
                 (has_line, has_words) = (false, false);

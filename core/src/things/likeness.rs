@@ -65,14 +65,14 @@ impl Candidate {
     /// A sold-out card lacks the others' button, so one box need only have much of what another has.
     pub fn is_like(&self, other: &Self) -> bool {
         let (a, b) = (self.contents, other.contents);
-        let shared = (a.features & b.features).count_ones();
-        let has_much = 2 * shared >= a.features.count_ones().min(b.features.count_ones());
-        let is_shaped_alike = match self.overlap(other) {
+        let shared = || (a.features & b.features).count_ones();
+        let has_much = || 2 * shared() >= a.features.count_ones().min(b.features.count_ones());
+        let is_shaped_alike = || match self.overlap(other) {
             overlap if self.kind != other.kind => overlap >= 3,
-            overlap => overlap >= 1 && has_much || self.opens_like(other),
+            overlap => overlap >= 1 && has_much() || self.opens_like(other),
         };
         let (fewer, more) = (a.parts.min(b.parts), a.parts.max(b.parts));
-        (more / 4 <= fewer) && (self.has_template_of(other) || fewer > 1 && is_shaped_alike)
+        (more / 4 <= fewer) && (self.has_template_of(other) || fewer > 1 && is_shaped_alike())
     }
 }
 

@@ -35,13 +35,14 @@ struct Findings {
 pub(super) fn mark(tree: &mut Tree, boxes: &Boxes) {
     let is_group = groups_of_records(tree, boxes);
     let (mut pending, mut findings) = (vec![Setting::default()], Findings::default());
-    let (mut candidates, mut members) = (Vec::new(), Vec::new());
+    let (mut candidates, mut members, mut sorted) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(setting) = pending.pop() {
         candidates.clear();
         gather(tree, boxes, &is_group, setting.id, &mut candidates);
         let has_own_rows = tree.role(setting.id).is_table()
             || matches!(tree.role(setting.id), Role::Row | Role::RowGroup);
-        for shape in sort_by_shape(&candidates).chunk_by(|one, other| one.0 == other.0) {
+        sort_by_shape(&candidates, &mut sorted);
+        for shape in sorted.chunk_by(|one, other| one.0 == other.0) {
             members.clear();
             members.extend(shape.iter().map(|&(_, at)| candidates[at]));
             let nesting = if !has_own_rows && is_list(&members, setting.nesting) {
@@ -68,7 +69,7 @@ pub(super) fn mark(tree: &mut Tree, boxes: &Boxes) {
             }
         }
     }
-    findings.others.sort_by_key(|(member, _)| member.top);
+    findings.others.sort_by_cached_key(|(member, _)| member.top);
     mark_by_template(tree, boxes, &mut findings);
     mark_lone(tree, boxes, &findings.others);
 }
@@ -119,6 +120,9 @@ fn mark_by_template(tree: &mut Tree, boxes: &Boxes, findings: &mut Findings) {
                 findings.templates.entry(template).or_insert(kind_of(&member, *setting));
             }
         }
+    }
+    if findings.templates.is_empty() {
+        return;
     }
     for (member, _) in &findings.others {
         let known = with_inner_boxes(tree, boxes, *member)
@@ -214,14 +218,15 @@ fn candidate(tree: &Tree, boxes: &Boxes, top: NodeId) -> Candidate {
 /// A box's children, with the cards of a row of cards in the place of that row.
 fn gather(tree: &Tree, boxes: &Boxes, is_group: &[bool], parent: NodeId, out: &mut Vec<Candidate>) {
     let mut id = parent + 1;
-    let mut ends = vec![tree.end(parent)];
-    while let Some(&end) = ends.last() {
+    let (mut end, mut outer_ends) = (tree.end(parent), Vec::new());
+    loop {
         if id >= end {
-            ends.pop();
+            let Some(outer) = outer_ends.pop() else { return };
+            end = outer;
         } else if !boxes[id].is_inline && (boxes[id].parts > 0 || boxes[id].branches > 0) {
             let found = candidate(tree, boxes, id);
             if is_group[found.core] {
-                ends.push(tree.end(id));
+                outer_ends.push(std::mem::replace(&mut end, tree.end(id)));
                 id = found.core + 1;
             } else {
                 out.push(found);
@@ -256,10 +261,10 @@ fn groups_of_records(tree: &Tree, boxes: &Boxes) -> Vec<bool> {
 }
 
 /// Each candidate's shape and index, by shape. A shape is the index of its first candidate.
-fn sort_by_shape(candidates: &[Candidate]) -> Vec<(usize, usize)> {
+fn sort_by_shape(candidates: &[Candidate], sorted: &mut Vec<(usize, usize)>) {
     // The first and the latest candidate of each shape.
     let mut shapes: Vec<[usize; 2]> = Vec::new();
-    let mut sorted = Vec::with_capacity(candidates.len());
+    sorted.clear();
     for (at, candidate) in candidates.iter().enumerate() {
         let fits =
             |shape: &&mut [usize; 2]| shape.iter().any(|&it| candidates[it].is_like(candidate));
@@ -276,7 +281,6 @@ fn sort_by_shape(candidates: &[Candidate]) -> Vec<(usize, usize)> {
         sorted.push((first, at));
     }
     sorted.sort_unstable();
-    sorted
 }
 
 /// Equal for the lists that one template makes in several places, such as under several headings.

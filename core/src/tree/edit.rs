@@ -89,27 +89,38 @@ impl Tree {
         self.nodes[first..end].rotate_left(second - first);
     }
 
+    /// No loop over all nodes branches on their fates, which a processor could not predict.
     fn apply(&mut self, fates: Vec<(NodeId, Fate)>) {
         let count = self.nodes.len();
-        let mut fates = fates.into_iter().peekable();
-        // Each open node's old end and new index.
-        let mut open: Vec<(NodeId, NodeId)> = vec![(count, 0)];
-        let (mut from, mut to) = (1, 1);
-        loop {
-            while let Some((_, id)) = open.pop_if(|(end, _)| *end <= from) {
-                self.nodes[id].end = to as u32;
+        let mut stays = vec![true; count];
+        for (id, fate) in fates {
+            stays[id] = fate == Fate::Fold;
+            if fate != Fate::Splice {
+                stays[self.descendants(id)].fill(false);
+                continue;
             }
-            let Some(&(_, parent)) = open.last() else { break };
-            let fate = fates.next_if(|(id, _)| *id == from).map_or(Fate::Keep, |(_, fate)| fate);
-            let end = self.end(from);
-            if matches!(fate, Fate::Keep | Fate::Fold) {
-                self.nodes.swap(to, from);
-                self.nodes[to].parent = parent as u32;
-                open.push((end, to));
-                to += 1;
+            let mut child = id + 1;
+            while child < self.end(id) {
+                self.nodes[child].parent = self.nodes[id].parent;
+                child = self.end(child);
             }
-            from = if matches!(fate, Fate::Fold | Fate::Drop) { end } else { from + 1 };
         }
-        self.nodes.truncate(to);
+        // The new index for each old one, and the old index of each node that stays.
+        let (mut places, mut kept) = (vec![0; count + 1], vec![0; count]);
+        let mut length = 0;
+        for (id, stays) in stays.into_iter().enumerate() {
+            kept[length] = id as u32;
+            length += usize::from(stays);
+            places[id + 1] = length as u32;
+        }
+        let nodes = &mut self.nodes[..];
+        for (to, &from) in kept[..length].iter().enumerate() {
+            let node = &mut nodes[from as usize];
+            (node.parent, node.end) = (places[node.parent as usize], places[node.end as usize]);
+            if let Ok([to, from]) = nodes.get_disjoint_mut([to, from as usize]) {
+                std::mem::swap(to, from);
+            }
+        }
+        self.nodes.truncate(length);
     }
 }

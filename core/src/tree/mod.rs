@@ -60,10 +60,12 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    #[inline]
     pub fn str(&self, span: Span) -> &str {
         &self.text[span.range()]
     }
 
+    #[inline]
     pub fn name(&self, id: NodeId) -> &str {
         self.str(self.nodes[id].name)
     }

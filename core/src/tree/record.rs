@@ -60,6 +60,9 @@ impl Tree {
     /// The texts that a name was joined from, with the DOM node of each. Empty for most names.
     pub fn pieces(&self, id: NodeId) -> Vec<(&str, Piece)> {
         let pieces = self.nodes[id].extra.as_ref().map_or(&[][..], |extra| &extra.pieces);
+        if pieces.is_empty() {
+            return Vec::new();
+        }
         let name = self.name(id);
         let ends = pieces.iter().skip(1).map(|piece| piece.start as usize).chain([name.len()]);
         // A name that has since been cut or masked may no longer have them.

@@ -26,8 +26,8 @@ macro_rules! roles {
 
         impl Role {
             /// Reads a role as Chromium, ARIA or a peer spells it. [`Role::word`] reads back too.
-            pub fn from_name(name: &[u8]) -> Self {
-                let role = match std::str::from_utf8(name).unwrap_or_default() {
+            pub fn from_name(name: &str) -> Self {
+                let role = match name {
                     $($($word $($(| $spelling)*)? => Self::$role,)*)*
                     _ => Self::Unknown,
                 };
@@ -40,7 +40,9 @@ macro_rules! roles {
             }
 
             pub fn class(self) -> Class {
-                match self { $($(Self::$role)|* => Class::$class,)* }
+                // A `match` here would compile to an indirect jump at each caller.
+                const CLASSES: &[Class] = &[$($({ let _ = Role::$role; Class::$class },)*)*];
+                CLASSES[self as usize]
             }
 
             pub const ALL: &[Self] = &[$($(Self::$role,)*)*];

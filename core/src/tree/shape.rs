@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Class, Flags, NodeId, Role, Tree};
+use crate::byte_search::{among, first_marked};
 use crate::text;
 
 impl Tree {
@@ -131,10 +132,12 @@ impl Tree {
     /// A link whose address says what it does, unlike `#`, `javascript:` or the page's own.
     pub fn leads_somewhere(&self, id: NodeId) -> bool {
         let (url, page) = (self.url(id), self.url(0));
-        let document = &page[..memchr::memchr(b'#', page.as_bytes()).unwrap_or(page.len())];
-        let is_here =
-            url.strip_prefix(document).is_some_and(|it| it.is_empty() || it.starts_with('#'));
-        !is_here && (url.starts_with("https://") || url.contains("://"))
+        let is_here = || {
+            let document = &page[..first_marked(page.as_bytes(), |block| among(block, b"#"))];
+            url.strip_prefix(document).is_some_and(|it| it.is_empty() || it.starts_with('#'))
+        };
+        (url.starts_with("https://") || url.starts_with("http://") || url.contains("://"))
+            && !is_here()
     }
 
     pub fn previous_sibling(&self, id: NodeId) -> Option<NodeId> {

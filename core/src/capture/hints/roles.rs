@@ -39,8 +39,7 @@ pub(super) fn rendered<'a>(hints: &'a Hints<'a>, top: usize) -> impl Iterator<It
 
 pub(super) fn role_of(node: &DomNode) -> Role {
     let markup = &node.markup;
-    let stated =
-        Role::from_name(markup.get("role").split(' ').next().unwrap_or_default().as_bytes());
+    let stated = Role::from_name(markup.get("role").split(' ').next().unwrap_or_default());
     if !matches!(stated, Role::Unknown | Role::Page | Role::Text)
         && stated.class() != Class::Wrapper
     {

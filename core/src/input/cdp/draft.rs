@@ -49,7 +49,7 @@ impl<'a> Draft<'a> {
     pub fn set_role(&mut self, name: Scalar<'a>) {
         let role = match name.as_str() {
             "" => Role::None,
-            word => Role::from_name(word.as_bytes()),
+            word => Role::from_name(word),
         };
         self.role = Some(role);
         if role == Role::Unknown {

@@ -38,7 +38,7 @@ pub(crate) struct Reply {
 impl Reply {
     /// Makes room for what so much JSON usually holds, since growing would copy every node.
     pub(super) fn for_json(bytes: usize) -> Self {
-        let nodes = bytes / 512;
+        let nodes = bytes / 448;
         Self {
             tree: Tree { text: String::with_capacity(bytes / 16), ..Tree::default() },
             nodes: Vec::with_capacity(nodes),
@@ -79,6 +79,14 @@ impl Reply {
             self.ids.push(id);
             self.child_ends.push(self.child_ids.len() as u32);
         }
+        limits.check_nodes(self.tree.input_nodes)
+    }
+
+    /// Counts a node that [`Reply::push`] would leave out.
+    #[inline]
+    pub(super) fn push_text_fragment(&mut self, limits: &Limits) -> Result<()> {
+        self.tree.input_nodes += 1;
+        self.has_roles = true;
         limits.check_nodes(self.tree.input_nodes)
     }
 
@@ -134,7 +142,11 @@ impl<'a> Walk<'a> {
         let Reply { mut tree, nodes, ids, child_ends, child_ids, frame_ids, .. } = reply;
         let indices = IdTable::of(ids.iter().copied());
         let is_repeat = |(id, index)| indices.get(id) != Some(index);
-        let done = ids.into_iter().zip(0..).map(is_repeat).collect();
+        let done = if indices.has_repeats {
+            ids.into_iter().zip(0..).map(is_repeat).collect()
+        } else {
+            vec![false; ids.len()]
+        };
         let children = child_ids.iter().map(|&id| indices.get(id).unwrap_or(MISSING)).collect();
         drop((indices, child_ids));
         tree.nodes.reserve_exact(nodes.len());
@@ -175,23 +187,20 @@ impl<'a> Walk<'a> {
 
     /// Adds a subtree, and leaves its top open.
     fn descend(&mut self, start: usize) -> Result<()> {
-        let mut stack = vec![self.open(start, 0)?];
-        while let Some((slots, document)) = stack.last_mut() {
-            match slots.next().map(|slot| self.children[slot] as usize) {
-                Some(child) if self.done.get(child) == Some(&false) => {
-                    let level = self.open(child, *document)?;
-                    stack.push(level);
-                }
-                Some(_) => {}
-                None => {
-                    stack.pop();
-                    if !stack.is_empty() {
-                        self.builder.close();
-                    }
-                }
+        let mut outer = Vec::new();
+        let (mut slots, mut document) = self.open(start, 0)?;
+        loop {
+            let mut children = slots.by_ref().map(|slot| self.children[slot] as usize);
+            if let Some(child) = children.find(|&child| self.done.get(child) == Some(&false)) {
+                outer.push((slots, document));
+                (slots, document) = self.open(child, document)?;
+            } else if let Some(level) = outer.pop() {
+                self.builder.close();
+                (slots, document) = level;
+            } else {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// Returns the node's part of `children`, and its document.

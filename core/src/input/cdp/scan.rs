@@ -4,6 +4,8 @@
 //! function here first tries those exact bytes, which costs a vector comparison or two, and reads
 //! whatever else it meets member by member. So the shortcuts change the speed and never the result.
 
+use std::borrow::Cow;
+
 use super::draft::{Draft, Id};
 use super::{Reply, Stop};
 use crate::input::json::{Reader, Scalar, Step};
@@ -12,49 +14,78 @@ use crate::tree::Role;
 
 pub(super) fn nodes(reader: &mut Reader<'_>, limits: &Limits) -> Result<Reply, Stop> {
     let mut reply = Reply::for_json(reader.remaining());
-    reader.array(|reader| {
-        let first = reader.peek();
-        let start = reader.offset();
-        if matches!(first, Some(b'[' | b'"' | b'-' | b'0'..=b'9' | b'n' | b't' | b'f')) {
-            return Err(Stop::NotANode(start));
-        }
-        let mut draft = Draft::default();
-        node(reader, &mut draft, &mut reply)?;
-        let id = draft.id.ok_or(Stop::NotANode(start))?;
-        reply.push(id, &draft, limits).map_err(Stop::Limit)
-    })?;
-    Ok(reply)
+    // See `Reader::aside` for why this is a copy.
+    let mut local = reader.clone();
+    let outcome = local.array(
+        #[inline(always)]
+        |reader| element(reader, &mut reply, limits),
+    );
+    *reader = local;
+    outcome.map(|()| reply)
 }
 
 #[inline(always)]
+fn element(reader: &mut Reader<'_>, reply: &mut Reply, limits: &Limits) -> Result<(), Stop> {
+    if reader.attempt(skip_text_fragment).is_some() {
+        return reply.push_text_fragment(limits).map_err(Stop::Limit);
+    }
+    let first = reader.peek();
+    let start = reader.offset();
+    let mut draft = Draft::default();
+    if reader.eat(br#"{"nodeId":"#) {
+        node(reader, &mut draft, reply)?;
+    } else if !matches!(first, Some(b'[' | b'"' | b'-' | b'0'..=b'9' | b'n' | b't' | b'f')) {
+        reader.aside(|reader| {
+            reader.object(|reader, key| node_member(reader, key, &mut draft, reply))
+        })?;
+    }
+    let id = draft.id.ok_or(Stop::NotANode(start))?;
+    reply.push(id, &draft, limits).map_err(Stop::Limit)
+}
+
+/// A third of most replies are these, and nothing in them is used.
+#[inline(always)]
+fn skip_text_fragment(reader: &mut Reader<'_>) -> Option<()> {
+    reader.require(br#"{"nodeId":"-"#)?;
+    reader.skip_rest_of_string().ok()?;
+    reader
+        .require(br#","ignored":false,"role":{"type":"internalRole","value":"InlineTextBox"}"#)?;
+    skip_chrome_role(reader)?;
+    reader.require(br#","name":{"type":"computedString","value":""#)?;
+    reader.skip_rest_of_string().ok()?;
+    reader.require(br#"},"properties":[],"parentId":""#)?;
+    reader.skip_rest_of_string().ok()?;
+    reader.require(br#","childIds":[]}"#)
+}
+
+/// Another quarter are texts, which say only their words, twice.
+#[inline(always)]
+fn plain_text<'a>(reader: &mut Reader<'a>) -> Option<Cow<'a, str>> {
+    reader.require(br#","ignored":false,"role":{"type":"internalRole","value":"StaticText"}"#)?;
+    skip_chrome_role(reader)?;
+    reader.require(br#","name":{"type":"computedString","value":""#)?;
+    let text = reader.rest_of_string().ok()?;
+    reader
+        .require(br#","sources":[{"type":"contents","value":{"type":"computedString","value":""#)?;
+    reader.skip_rest_of_string().ok()?;
+    reader.require(br#"}}]},"properties":[]"#).map(|()| text)
+}
+
+#[inline(always)]
+fn skip_chrome_role(reader: &mut Reader<'_>) -> Option<()> {
+    reader.require(br#","chromeRole":{"type":"internalRole","value":"#)?;
+    reader.natural_before(b'}')?;
+    reader.require(b"}")
+}
+
+/// Starts after the first key.
+#[inline(always)]
 fn node<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>, reply: &mut Reply) -> Step {
-    if !reader.eat(br#"{"nodeId":"#) {
-        return reader.object(|reader, key| node_member(reader, key, draft, reply));
-    }
     draft.id = id(reader, reply)?;
-    if reader.eat(br#","ignored":false"#) {
-        draft.ignored = Some(false);
-    } else if reader.eat(br#","ignored":true"#) {
-        draft.ignored = Some(true);
-        if reader.eat(br#","ignoredReasons":"#) {
-            skip_ignored_reasons(reader)?;
-        }
-    }
-    if reader.eat(br#","role":"#) {
-        role(reader, draft)?;
-    }
-    reader.attempt(|reader| {
-        reader.eat(br#","chromeRole":{"type":"internalRole","value":"#).then_some(())?;
-        reader.natural_before(b'}').map(|_| reader.eat(b"}"))
-    });
-    if reader.eat(br#","name":"#) {
-        name(reader, draft)?;
-    }
-    if reader.eat(br#","description":"#) {
-        draft.rare().description = ax_value(reader)?;
-    }
-    if reader.eat(br#","properties":"#) {
-        reader.array(|reader| property(reader, draft))?;
+    if let Some(text) = reader.attempt(plain_text) {
+        (draft.role, draft.name) = (Some(Role::Text), Scalar::Text(text));
+    } else {
+        role_to_properties(reader, draft)?;
     }
     if reader.eat(br#","parentId":"#) {
         if reader.eat(b"\"") { reader.skip_rest_of_string()? } else { reader.skip()? }
@@ -69,6 +100,35 @@ fn node<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>, reply: &mut Reply) -
         }
     }
     reader.rest_of_object(|reader, key| node_member(reader, key, draft, reply))
+}
+
+#[inline(always)]
+fn role_to_properties<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
+    if reader.eat(br#","ignored":false"#) {
+        draft.ignored = Some(false);
+    } else if reader.eat(br#","ignored":true"#) {
+        draft.ignored = Some(true);
+        if reader.eat(br#","ignoredReasons":"#) {
+            skip_ignored_reasons(reader)?;
+        }
+    }
+    if reader.eat(br#","role":"#) {
+        role(reader, draft)?;
+    }
+    reader.attempt(skip_chrome_role);
+    if reader.eat(br#","name":"#) {
+        name(reader, draft)?;
+    }
+    if reader.eat(br#","description":"#) {
+        draft.rare().description = reader.aside(ax_value)?;
+    }
+    if !reader.eat(br#","properties":[]"#) && reader.eat(br#","properties":"#) {
+        reader.array(
+            #[inline(always)]
+            |reader| property(reader, draft),
+        )?;
+    }
+    Ok(())
 }
 
 /// A member added here must not be one that `capture/carrier/slim.rs` lets hosts leave out.
@@ -100,13 +160,13 @@ fn node_member<'a>(
 fn id(reader: &mut Reader<'_>, reply: &mut Reply) -> Step<Option<Id>> {
     match reader.attempt(quoted_integer) {
         Some(id) => Ok(Some(id)),
-        None => other_id(reader, reply),
+        None => reader.aside(|reader| other_id(reader, reply)),
     }
 }
 
 #[inline(always)]
 fn quoted_integer(reader: &mut Reader<'_>) -> Option<Id> {
-    reader.eat(b"\"").then_some(())?;
+    reader.require(b"\"")?;
     let sign = if reader.eat(b"-") { -1 } else { 1 };
     let number = reader.natural_before(b'"').filter(|&number| number != 0)?;
     reader.eat(b"\"").then_some(sign * number)
@@ -119,14 +179,18 @@ fn other_id(reader: &mut Reader<'_>, reply: &mut Reply) -> Step<Option<Id>> {
 
 #[inline(always)]
 fn children(reader: &mut Reader<'_>, reply: &mut Reply) -> Step {
-    reader.array(|reader| {
-        if let Some(child) = id(reader, reply)? {
-            reply.push_child(child);
-        }
-        Ok(())
-    })
+    reader.array(
+        #[inline(always)]
+        |reader| {
+            if let Some(child) = id(reader, reply)? {
+                reply.push_child(child);
+            }
+            Ok(())
+        },
+    )
 }
 
+#[inline(always)]
 fn skip_ignored_reasons(reader: &mut Reader<'_>) -> Step {
     let usual = reader
         .eat(br#"[{"name":"uninteresting","value":{"type":"boolean","value":true}}]"#)
@@ -137,11 +201,7 @@ fn skip_ignored_reasons(reader: &mut Reader<'_>) -> Step {
 
 #[inline(always)]
 fn role<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
-    if reader.eat(br#"{"type":"internalRole","value":"StaticText"}"#) {
-        draft.role = Some(Role::Text);
-    } else if reader.eat(br#"{"type":"internalRole","value":"InlineTextBox"}"#) {
-        draft.role = Some(Role::TextFragment);
-    } else if reader.eat(br#"{"type":"role","value":"link"}"#) {
+    if reader.eat(br#"{"type":"role","value":"link"}"#) {
         draft.role = Some(Role::Link);
     } else if reader.eat(br#"{"type":"role","value":"generic"}"#) {
         draft.role = Some(Role::Generic);
@@ -150,15 +210,17 @@ fn role<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
     } else if let Some(name) = reader.attempt(role_name) {
         draft.set_role(name);
     } else {
-        draft.set_role(ax_value(reader)?);
+        draft.set_role(reader.aside(ax_value)?);
     }
     Ok(())
 }
 
+#[inline(always)]
 fn role_name<'a>(reader: &mut Reader<'a>) -> Option<Scalar<'a>> {
     let is_usual = reader.eat(br#"{"type":"role","value":"#)
         || reader.eat(br#"{"type":"internalRole","value":"#);
-    let name = is_usual.then(|| reader.scalar())?.ok()?;
+    is_usual.then_some(())?;
+    let name = reader.scalar().ok()?;
     reader.eat(b"}").then_some(name)
 }
 
@@ -166,12 +228,16 @@ fn role_name<'a>(reader: &mut Reader<'a>) -> Option<Scalar<'a>> {
 fn name<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
     if reader.eat(br#"{"type":"computedString","value":"#) {
         draft.name = reader.scalar()?;
-        if reader.eat(br#","sources":"#) {
-            reader.array(|reader| name_source(reader, draft))?;
+        if reader.eat(br#","sources":[{"type":"relatedElement","attribute":"aria-labelledby"}"#) {
+            reader.eat(br#",{"type":"attribute","attribute":"aria-label"}"#);
+            reader.rest_of_array(
+                #[inline(always)]
+                |reader| name_source(reader, draft),
+            )?;
         }
         reader.rest_of_object(|reader, key| name_member(reader, key, draft))
     } else if reader.peek() == Some(b'{') {
-        reader.object(|reader, key| name_member(reader, key, draft))
+        reader.aside(|reader| reader.object(|reader, key| name_member(reader, key, draft)))
     } else {
         draft.name = reader.scalar()?;
         Ok(())
@@ -192,15 +258,13 @@ fn name_member<'a>(reader: &mut Reader<'a>, key: &str, draft: &mut Draft<'a>) ->
 #[inline(always)]
 fn name_source<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
     let is_usual = reader.attempt(skip_contents_source).is_some()
-        || reader.eat(br#"{"type":"relatedElement","attribute":"aria-labelledby"}"#)
-        || reader.eat(br#"{"type":"attribute","attribute":"aria-label"}"#)
         || reader.eat(br#"{"type":"attribute","attribute":"title","superseded":true}"#)
         || reader.eat(br#"{"type":"attribute","attribute":"title"}"#);
-    if is_usual { Ok(()) } else { other_name_source(reader, draft) }
+    if is_usual { Ok(()) } else { reader.aside(|reader| other_name_source(reader, draft)) }
 }
 
 fn other_name_source<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
-    if reader.attempt(skip_title_source).is_some() {
+    if reader.attempt(skip_title_source).is_some() || reader.eat(br#"{"type":"contents"}"#) {
         return Ok(());
     }
     let (kind, text) = labelled_value(reader, "type")?;
@@ -212,21 +276,17 @@ fn other_name_source<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step
 
 #[inline(always)]
 fn skip_contents_source(reader: &mut Reader<'_>) -> Option<()> {
-    reader.eat(br#"{"type":"contents","value":{"type":"computedString","value":""#).then_some(())?;
+    reader.require(br#"{"type":"contents","value":{"type":"computedString","value":""#)?;
     reader.skip_rest_of_string().ok()?;
-    reader.eat(b"}}").then_some(())
+    reader.require(b"}}")
 }
 
 fn skip_title_source(reader: &mut Reader<'_>) -> Option<()> {
-    reader
-        .eat(br#"{"type":"attribute","value":{"type":"computedString","value":""#)
-        .then_some(())?;
+    reader.require(br#"{"type":"attribute","value":{"type":"computedString","value":""#)?;
     reader.skip_rest_of_string().ok()?;
-    reader
-        .eat(br#"},"attribute":"title","attributeValue":{"type":"string","value":""#)
-        .then_some(())?;
+    reader.require(br#"},"attribute":"title","attributeValue":{"type":"string","value":""#)?;
     reader.skip_rest_of_string().ok()?;
-    reader.eat(br#"},"superseded":true}"#).then_some(())
+    reader.require(br#"},"superseded":true}"#)
 }
 
 #[inline(always)]
@@ -236,14 +296,14 @@ fn property<'a>(reader: &mut Reader<'a>, draft: &mut Draft<'a>) -> Step {
     } else if let Some(url) = reader.attempt(url_property) {
         draft.set_property("url", url);
     } else {
-        other_property(reader, draft)?;
+        reader.aside(|reader| other_property(reader, draft))?;
     }
     Ok(())
 }
 
 #[inline(always)]
 fn url_property<'a>(reader: &mut Reader<'a>) -> Option<Scalar<'a>> {
-    reader.eat(br#"{"name":"url","value":{"type":"string","value":"#).then_some(())?;
+    reader.require(br#"{"name":"url","value":{"type":"string","value":"#)?;
     let url = reader.scalar().ok()?;
     reader.eat(b"}}").then_some(url)
 }

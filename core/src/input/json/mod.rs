@@ -64,6 +64,7 @@ impl Scalar<'_> {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Reader<'a> {
     text: &'a str,
     rest: &'a [u8],
@@ -81,6 +82,22 @@ impl<'a> Reader<'a> {
 
     pub fn remaining(&self) -> usize {
         self.rest.len()
+    }
+
+    /// Runs `read` on a copy, and goes on where that ends. A reader whose address no function
+    /// gets can stay in registers, so hot loops call what is not inlined through this.
+    #[inline(always)]
+    pub fn aside<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = self.clone();
+        let found = read(&mut copy);
+        self.rest = copy.rest;
+        found
+    }
+
+    /// [`Reader::eat`], for a chain of steps in an [`Reader::attempt`].
+    #[inline(always)]
+    pub fn require<const N: usize>(&mut self, bytes: &[u8; N]) -> Option<()> {
+        self.eat(bytes).then_some(())
     }
 
     /// Steps over exactly these bytes if they come next. They must be ASCII.
@@ -139,8 +156,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn rest_of_object(&mut self, mut member: impl FnMut(&mut Self, &str) -> Step) -> Step {
         while self.more_members()? {
-            let key = self.key()?;
-            member(self, &key)?;
+            self.aside(|reader| reader.key().and_then(|key| member(reader, &key)))?;
         }
         Ok(())
     }
@@ -162,6 +178,15 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Like [`Reader::array`], for an array whose first elements have been read.
+    #[inline(always)]
+    pub fn rest_of_array(&mut self, mut element: impl FnMut(&mut Self) -> Step) -> Step {
+        while self.more(b']', Expected::ArrayEnd)? {
+            element(self)?;
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn more_members(&mut self) -> Step<bool> {
         self.more(b'}', Expected::ObjectEnd)
@@ -169,7 +194,9 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn more(&mut self, closer: u8, expected: Expected) -> Step<bool> {
-        if self.token(b',') {
+        if self.eat(&[closer]) {
+            Ok(false)
+        } else if self.token(b',') {
             Ok(true)
         } else if self.eat(&[closer]) {
             Ok(false)
@@ -190,7 +217,11 @@ impl<'a> Reader<'a> {
     /// Reads any value. Arrays and objects are skipped.
     #[inline(always)]
     pub fn scalar(&mut self) -> Step<Scalar<'a>> {
-        if self.eat(b"\"") { self.rest_of_string().map(Scalar::Text) } else { self.other_scalar() }
+        if self.eat(b"\"") {
+            self.rest_of_string().map(Scalar::Text)
+        } else {
+            self.aside(Self::other_scalar)
+        }
     }
 
     fn other_scalar(&mut self) -> Step<Scalar<'a>> {
@@ -208,12 +239,11 @@ impl<'a> Reader<'a> {
     /// Reads a short whole number that `closer` follows. It may decline any, and then stays put.
     #[inline(always)]
     pub fn natural_before(&mut self, closer: u8) -> Option<i64> {
-        let (digits, rest) = self.rest.split_at(vector::digits_length(self.rest)?);
-        let is_usual = matches!(digits, [_] | [b'1'..=b'9', ..]) && rest.first() == Some(&closer);
-        is_usual.then(|| {
-            self.rest = rest;
-            digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit & 0xF))
-        })
+        let (length, value) = vector::digits(self.rest)?;
+        let (digits, rest) = self.rest.split_at(length);
+        let is_usual = matches!(digits, [b'1'..=b'9', ..] | [_]) && rest.first() == Some(&closer);
+        is_usual.then(|| self.rest = rest)?;
+        Some(value as i64)
     }
 
     /// Runs `read`, and goes back to where it started if that gives nothing.
@@ -250,7 +280,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks one value of any depth, and keeps nothing of it.
+    #[inline(always)]
     pub fn skip(&mut self) -> Step {
+        self.aside(Self::skip_value)
+    }
+
+    fn skip_value(&mut self) -> Step {
         let mut open = Nesting::default();
         loop {
             if self.token(b'"') {

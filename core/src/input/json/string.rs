@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::vector::plain_length;
+use super::vector::after_plain;
 use super::{Expected, Reader, Step};
 
 impl<'a> Reader<'a> {
@@ -12,39 +12,49 @@ impl<'a> Reader<'a> {
         if self.eat(b"\"") {
             Ok(Cow::Borrowed(plain))
         } else {
-            self.unescape(plain).map(Cow::Owned)
+            self.aside(|reader| reader.unescape(plain)).map(Cow::Owned)
         }
     }
 
     #[inline(always)]
     pub fn skip_rest_of_string(&mut self) -> Step {
         loop {
-            self.rest = &self.rest[plain_length(self.rest)..];
+            self.rest = after_plain(self.rest);
             if self.eat(b"\"") {
                 return Ok(());
             }
-            self.escape()?;
+            self.aside(|reader| reader.escapes(|_| ()))?;
         }
     }
 
     #[inline(always)]
     fn plain_run(&mut self) -> &'a str {
-        let (start, length) = (self.offset(), plain_length(self.rest));
-        self.rest = &self.rest[length..];
-        &self.text[start..start + length]
+        let start = self.offset();
+        self.rest = after_plain(self.rest);
+        &self.text[start..self.offset()]
     }
 
     fn unescape(&mut self, start: &str) -> Step<String> {
-        let mut text = String::with_capacity(start.len() + 64);
+        let mut text = String::with_capacity(start.len() + 256);
         text.push_str(start);
         while !self.eat(b"\"") {
-            text.push(self.escape()?);
+            self.escapes(|character| text.push(character))?;
             text.push_str(self.plain_run());
         }
         Ok(text)
     }
 
-    #[inline]
+    /// Chromium escapes every letter outside ASCII, so in most scripts escapes come in runs.
+    fn escapes(&mut self, mut each: impl FnMut(char)) -> Step {
+        loop {
+            each(self.escape()?);
+            if self.rest.first() != Some(&b'\\') {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
     fn escape(&mut self) -> Step<char> {
         if !self.eat(b"\\") {
             return Err(Expected::StringEnd);
@@ -63,6 +73,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Chromium cuts text at UTF-16 units, so half a pair is no error: it reads as U+FFFD.
+    #[inline(always)]
     fn unicode_escape(&mut self) -> Step<char> {
         let unit = self.code_unit().ok_or(Expected::Escape)?;
         let pair = || {

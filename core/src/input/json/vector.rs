@@ -16,31 +16,45 @@ pub(super) fn equal<const N: usize>(left: &[u8; N], right: &[u8; N]) -> bool {
     same_at(0) && (N <= 64 || same_at(32)) && same_at(N - 32)
 }
 
-/// How many digits come first, if they end within sixteen bytes and there are as many bytes.
+/// The length and value of the digits that come first, if they end within sixteen bytes.
 #[inline(always)]
-pub(super) fn digits_length(bytes: &[u8]) -> Option<usize> {
-    let values = u8x16::new(*bytes.first_chunk()?) - u8x16::splat(b'0');
-    let length = values.min(u8x16::splat(9)).cmp_eq(values).move_mask().trailing_ones() as usize;
-    (length < 16).then_some(length)
+pub(super) fn digits(bytes: &[u8]) -> Option<(usize, u64)> {
+    const TENS: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let (length, value) = eight_digits(*bytes.first_chunk()?);
+    if length < 8 {
+        return Some((length, value));
+    }
+    let (more, low) = eight_digits(*bytes[8..].first_chunk()?);
+    Some((8 + more, value * TENS.get(more)? + low))
 }
 
-/// How many bytes come before the first quote, backslash or control character.
 #[inline(always)]
-pub(super) fn plain_length(bytes: &[u8]) -> usize {
-    let mut rest = bytes;
-    while let Some((block, tail)) = rest.split_first_chunk() {
-        let block = u8x16::new(*block);
+fn eight_digits(bytes: [u8; 8]) -> (usize, u64) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let values = u64::from_le_bytes(bytes) ^ (EACH * 0x30);
+    let over_nine = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
+    let length = over_nine.trailing_zeros() / 8;
+    // Each multiplication joins neighbours: into numbers of two digits, of four, and of eight.
+    let twos = values.unbounded_shl(64 - 8 * length).wrapping_mul(10 << 8 | 1) >> 8;
+    let fours = (twos & 0x00FF_00FF_00FF_00FF).wrapping_mul(100 << 16 | 1) >> 16;
+    (length as usize, (fours & 0x0000_FFFF_0000_FFFF).wrapping_mul(10_000 << 32 | 1) >> 32)
+}
+
+/// The bytes from the first quote, backslash or control character on.
+#[inline(always)]
+pub(super) fn after_plain(mut rest: &[u8]) -> &[u8] {
+    while let Some((&block, tail)) = rest.split_first_chunk() {
+        let block = u8x16::new(block);
         let stops = block.cmp_eq(u8x16::splat(b'"'))
             | block.cmp_eq(u8x16::splat(b'\\'))
             | block.cmp_eq(block & u8x16::splat(0x1F));
-        let mask = stops.move_mask();
+        let mask = stops.move_mask() as u16;
         if mask != 0 {
-            return bytes.len() - rest.len() + mask.trailing_zeros() as usize;
+            return &rest[mask.trailing_zeros() as usize..];
         }
         rest = tail;
     }
-    let is_plain = |byte: &&u8| !matches!(byte, b'"' | b'\\' | ..b' ');
-    bytes.len() - rest.len() + rest.iter().take_while(is_plain).count()
+    &rest[rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()..]
 }
 
 #[cfg(test)]
@@ -54,8 +68,21 @@ mod tests {
             for position in 0..40 {
                 let mut bytes = [b'a'; 40];
                 bytes[position] = byte;
-                assert_eq!(plain_length(&bytes), if stops { position } else { 40 }, "{byte}");
+                assert_eq!(
+                    after_plain(&bytes).len(),
+                    if stops { 40 - position } else { 0 },
+                    "{byte}"
+                );
             }
+        }
+    }
+
+    #[test]
+    fn numbers_of_every_length_read_as_they_parse() {
+        for (length, closer) in (0..16).flat_map(|length| ['/', ':', 'é'].map(|it| (length, it))) {
+            let number = &"908172635499999"[..length];
+            let found = digits(format!("{number}{closer}9999999999999999").as_bytes());
+            assert_eq!(found, Some((length, number.parse().unwrap_or(0))));
         }
     }
 

@@ -42,8 +42,7 @@ pub(super) fn body(text: &str) -> Option<Range<usize>> {
 /// What CSS made has no uid.
 fn is_generated(item: &str) -> bool {
     let is_known = |(role, rest): (&str, &str)| {
-        Role::from_name(role.as_bytes()) != Role::Unknown
-            && (rest.is_empty() || rest.starts_with(' '))
+        Role::from_name(role) != Role::Unknown && (rest.is_empty() || rest.starts_with(' '))
     };
     item.starts_with('"') || lines::word(item).is_some_and(is_known)
 }

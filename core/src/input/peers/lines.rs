@@ -50,7 +50,7 @@ impl<'l> Lines<'l> {
 
     /// Makes a node for a role as a peer spells it.
     pub fn node(&mut self, role_name: &str, name: &str) -> Node {
-        let mut node = Node::named(Role::from_name(role_name.as_bytes()), self.tree().store(name));
+        let mut node = Node::named(Role::from_name(role_name), self.tree().store(name));
         if node.role == Role::Unknown {
             node.extra_mut().role_name = role_name.into();
         }

@@ -93,7 +93,7 @@ fn list(page: &Page, role: Option<Role>) -> Result<Vec<Hit>> {
 
 pub(crate) fn role_named(name: &str) -> Result<Role> {
     let role = [name.to_owned(), name.to_ascii_lowercase()]
-        .map(|name| Role::from_name(name.trim().as_bytes()))
+        .map(|name| Role::from_name(name.trim()))
         .into_iter()
         .find(|&role| {
             role != Role::Unknown && !matches!(role.class(), Class::Wrapper | Class::Math)

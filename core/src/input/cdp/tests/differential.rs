@@ -29,12 +29,21 @@ fn every_byte_of_every_shortcut_matters() {
     let node = concat!(
         r#"[{"nodeId":"-12","ignored":false,"role":{"type":"role","value":"heading"},"#,
         r#""chromeRole":{"type":"internalRole","value":96},"name":{"type":"computedString","#,
-        r#""value":"a\n\ud83d\ude00","sources":[{"type":"contents","value":{"type":"#,
+        r#""value":"a\n\ud83d\ude00","sources":[{"type":"relatedElement","attribute":"#,
+        r#""aria-labelledby"},{"type":"attribute","attribute":"aria-label"},{"type":"contents"},"#,
+        r#"{"type":"contents","value":{"type":"#,
         r#""computedString","value":"a"}},{"type":"attribute","value":{"type":"computedString","#,
         r#""value":"t"},"attribute":"title","attributeValue":{"type":"string","value":"t"},"#,
         r#""superseded":true}]},"properties":[{"name":"url","value":{"type":"string","value":"#,
         r#""u"}},{"name":"level","value":{"type":"integer","value":2}}],"parentId":"1","#,
-        r#""childIds":["3"],"backendDOMNodeId":40},{"nodeId":"3","ignored":true}]"#,
+        r#""childIds":["3"],"backendDOMNodeId":40},{"nodeId":"3","ignored":false,"role":{"type":"#,
+        r#""internalRole","value":"StaticText"},"chromeRole":{"type":"internalRole","value":158},"#,
+        r#""name":{"type":"computedString","value":"b","sources":[{"type":"contents","value":{"#,
+        r#""type":"computedString","value":"b"}}]},"properties":[],"childIds":["-1000000004"]},"#,
+        r#"{"nodeId":"-1000000004","ignored":false,"role":{"type":"internalRole","value":"#,
+        r#""InlineTextBox"},"chromeRole":{"type":"internalRole","value":101},"name":{"type":"#,
+        r#""computedString","value":"b"},"properties":[],"parentId":"3","childIds":[]},"#,
+        r#"{"nodeId":"5","ignored":true}]"#,
     );
     assert!(assert_agreement(node));
     for at in 0..node.len() {
