@@ -14,6 +14,7 @@ mod output;
 mod price;
 mod proxy;
 mod report;
+mod rounds;
 mod runtime;
 mod site;
 mod stats;

@@ -14,6 +14,10 @@ pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// The folder's files with one of those endings, in order. None is an error.
 pub fn files_in(folder: &Path, endings: &[&str]) -> Result<Vec<PathBuf>> {
     let name = folder.display();

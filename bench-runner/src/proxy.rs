@@ -3,7 +3,6 @@
 //! A row is reported only after checking that the proxy lost no word and no control's ref.
 
 use std::collections::{HashSet, VecDeque};
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -13,8 +12,7 @@ use crate::drivers::proxy::{self, Proxied};
 use crate::drivers::{Action, Driver, Request, Setup, Style};
 use crate::http::{Response, Server};
 use crate::report::{Table, grouped};
-use crate::stats::Summary;
-use crate::{output, runtime, site, tokens};
+use crate::{output, runtime, site, stats, tokens};
 
 static SERVERS: [Proxied; 3] = [
     Proxied { is_logged: true, ..proxy::PLAYWRIGHT },
@@ -36,7 +34,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut pages = Vec::new();
     for path in &arguments.pages {
-        let html = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let html = output::read(path)?;
         pages.push((format!("/{}", path.file_stem().unwrap_or_default().display()), html));
     }
     let mut paths: Vec<String> = pages.iter().map(|(path, _)| path.clone()).collect();
@@ -57,12 +55,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         for path in &paths {
             let figures = pair.measure(&site.url(path), arguments.reps);
             let figures = figures.with_context(|| format!("{} on {path}", server.id))?;
-            let names = [path[1..].to_owned(), server.server.id().to_owned()];
-            table.row(names.into_iter().chain(figures));
+            table.row(&path[1..], [server.server.id().to_owned()].into_iter().chain(figures));
         }
         Ok(())
     });
-    output::print(&table.markdown())?;
+    output::print(&table.terminal())?;
     finished
 }
 
@@ -80,16 +77,16 @@ impl Pair {
     }
 
     fn measure(&mut self, url: &str, repetitions: u32) -> Result<[String; 6]> {
-        let open = Action::Open { url };
-        succeed(&mut self.bare, &open)?;
-        succeed(&mut self.proxied, &open)?;
-        let requests = self.bare.tool().requests(&Action::Snapshot);
+        let open = Action::Open(url);
+        self.bare.perform(&open)?;
+        self.proxied.perform(&open)?;
+        let requests = self.bare.tool.requests(&Action::Snapshot);
         let snapshot =
             requests.and_then(|mut requests| requests.pop()).context("no snapshot tool")?;
-        let whole = succeed(&mut self.bare, &Action::Snapshot)?;
+        let whole = self.bare.perform(&Action::Snapshot)?;
         let shrunk = self.proxied.call(snapshot.clone())?.text;
         for _ in 0..repetitions {
-            succeed(&mut self.bare, &Action::Snapshot)?;
+            self.bare.perform(&Action::Snapshot)?;
             self.proxied.call(snapshot.clone())?;
         }
         let (sections, everything) = self.open_everything(&shrunk)?;
@@ -106,7 +103,7 @@ impl Pair {
             format!("{:.1}%", 100.0 * (1.0 - after / before)),
             log[0]["view"].as_str().unwrap_or_default().to_owned(),
             sections.to_string(),
-            format!("{:.1}", Summary::of(milliseconds).context("the log has no times")?.median),
+            format!("{:.1}", stats::median(milliseconds).context("the log has no times")?),
         ])
     }
 
@@ -166,12 +163,6 @@ impl Pair {
         ensure!(snapshots.len() == count, "the log lacks some snapshots");
         Ok(snapshots)
     }
-}
-
-fn succeed(driver: &mut Driver, action: &Action<'_>) -> Result<String> {
-    let reply = driver.perform(action)?;
-    ensure!(!reply.is_error, "{}", reply.text);
-    Ok(reply.text)
 }
 
 fn words(text: &str) -> HashSet<&str> {

@@ -34,6 +34,10 @@ impl Summary {
     }
 }
 
+pub fn median(samples: impl IntoIterator<Item = f64>) -> Option<f64> {
+    Summary::of(samples).map(|all| all.median)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -43,10 +47,6 @@ mod tests {
         let summary = Summary::of([40.0, 10.0, 30.0, 20.0]).unwrap();
         assert_eq!((summary.min, summary.q1, summary.median), (10.0, 17.5, 25.0));
         assert_eq!((summary.q3, (summary.p95 * 10.0).round(), summary.max), (32.5, 385.0, 40.0));
-    }
-
-    #[test]
-    fn no_samples_give_no_number() {
         assert_eq!(Summary::of([]), None);
         assert_eq!(Summary::of([7.0]).unwrap().p95, 7.0);
     }

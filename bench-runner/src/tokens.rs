@@ -1,18 +1,9 @@
 //! Sizes of text. Always counted with tiktoken-rs, so that axsnap never grades itself.
 
 use serde::{Deserialize, Serialize};
-use tiktoken_rs::CoreBPE;
 
 pub fn o200k(text: &str) -> usize {
-    count(tiktoken_rs::o200k_base_singleton(), text)
-}
-
-pub fn cl100k(text: &str) -> usize {
-    count(tiktoken_rs::cl100k_base_singleton(), text)
-}
-
-fn count(encoding: &CoreBPE, text: &str) -> usize {
-    encoding.encode_ordinary(text).len()
+    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,7 +15,8 @@ pub struct Size {
 
 impl Size {
     pub fn of(text: &str) -> Self {
-        Self { bytes: text.len(), o200k: o200k(text), cl100k: cl100k(text) }
+        let cl100k = tiktoken_rs::cl100k_base_singleton().encode_ordinary(text).len();
+        Self { bytes: text.len(), o200k: o200k(text), cl100k }
     }
 
     /// The common estimate of tokens.

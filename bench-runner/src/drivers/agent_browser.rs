@@ -63,15 +63,15 @@ impl Tool for AgentBrowser {
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         let call = Request::command;
         Some(vec![match *action {
-            Action::Open { url } => call(&["open", url]),
-            Action::Click { target } => aimed(&["click", target]),
+            Action::Open(url) => call(&["open", url]),
+            Action::Click(target) => aimed(&["click", target]),
             Action::Snapshot => call(&["snapshot"]),
-            Action::Search { terms: [Term::Text(text)], .. } => call(&["read", "--filter", text]),
-            Action::Search { terms: [Term::LinkTo(_)], most } => {
+            Action::Search([Term::Text(text)], _) => call(&["read", "--filter", text]),
+            Action::Search([Term::LinkTo(_)], most) => {
                 call(&["snapshot", "-i", LIMIT, &(most * CHARACTERS_AN_ITEM).to_string()])
             }
             Action::Search { .. } => call(&["snapshot", "-i", "--delta"]),
-            Action::Form { fields, submit } => {
+            Action::Form(fields, submit) => {
                 let set = |field: &Field<'_>| aimed(&field.command(field.target));
                 let mut steps =
                     fields.iter().map(set).chain(submit.then(|| call(&["press", "Enter"])));

@@ -10,9 +10,6 @@ use super::mcp::McpServer;
 use super::shell::ShellTool;
 use super::{Action, Connection, Element, Field, Reply, Request, Setup, Term, Tool, Workspace};
 
-/// `bench-runner axsnap ...` is the axsnap command.
-pub const SUBCOMMAND: &str = "axsnap";
-
 pub const SKILL: &str = include_str!("../../../SKILL.md");
 
 /// More than any page has.
@@ -52,8 +49,7 @@ impl Tool for Axsnap {
     }
 
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
-        let mut command = workspace.command(std::env::current_exe()?);
-        command.env("AXSNAP_BROWSER", workspace.browser()).arg(SUBCOMMAND);
+        let mut command = workspace.axsnap(None)?;
         command.arg(if matches!(self, Self::Mcp) { "mcp" } else { "browser" });
         // As long as the runner waits for any tool; the default is too short for a busy machine.
         command.args(["--timeout", &setup.timeout.as_secs().max(1).to_string()]);
@@ -79,16 +75,16 @@ impl Tool for Axsnap {
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         let (name, arguments) = match *action {
-            Action::Open { url } => ("navigate", vec![("url", json!(url))]),
-            Action::Click { target } => ("click", vec![("ref", json!(target))]),
+            Action::Open(url) => ("navigate", vec![("url", json!(url))]),
+            Action::Click(target) => ("click", vec![("ref", json!(target))]),
             Action::Snapshot => ("snapshot", vec![]),
             Action::Find(query) => ("find", vec![("query", json!(query))]),
             // Only the matches of a pattern come in the page's order.
-            Action::Search { terms: [Term::LinkTo(site)], .. } => {
+            Action::Search([Term::LinkTo(site)], _) => {
                 ("find", vec![("query", json!(regex::escape(site))), ("regex", json!(true))])
             }
-            Action::Search { terms, .. } => ("find", vec![("query", json!(query(terms)))]),
-            Action::Form { fields, submit } => {
+            Action::Search(terms, _) => ("find", vec![("query", json!(query(terms)))]),
+            Action::Form(fields, submit) => {
                 let field = |field: &Field<'_>| json!({"ref": field.target, "value": field.value});
                 let fields = fields.iter().map(field).collect();
                 ("fill", vec![("fields", fields), ("submit", json!(submit.then_some(true)))])
@@ -147,7 +143,7 @@ impl Tool for Axsnap {
 
 pub fn query(terms: &[Term<'_>]) -> String {
     let words = |term: &Term<'_>| match *term {
-        Term::Control { role, name } => format!("{name} {role}"),
+        Term::Control(role, name) => format!("{name} {role}"),
         Term::Heading(start) => format!("{start} heading"),
         Term::LinkTo(site) => format!("{site} link"),
         Term::Text(text) => text.to_owned(),

@@ -52,16 +52,14 @@ impl Tool for ChromeDevtools {
         let press = |key: &str| call("press_key", json!({"key": key}));
         let field = |field: &Field<'_>| json!({"uid": field.target, "value": field.value});
         Some(vec![match *action {
-            Action::Open { url } => call("navigate_page", json!({"url": url})),
-            Action::Click { target } => call("click", json!({"uid": target})),
+            Action::Open(url) => call("navigate_page", json!({"url": url})),
+            Action::Click(target) => call("click", json!({"uid": target})),
             Action::Snapshot => call("take_snapshot", json!({})),
-            Action::Form { fields, submit } => {
+            Action::Form(fields, submit) => {
+                let all = Value::from_iter(fields.iter().map(field));
                 let fill = match fields {
                     [only] => call("fill", field(only)),
-                    _ => call(
-                        "fill_form",
-                        json!({"elements": Value::from_iter(fields.iter().map(field))}),
-                    ),
+                    _ => call("fill_form", json!({"elements": all})),
                 };
                 return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
             }

@@ -8,9 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
-use super::{
-    Action, Connection, Definitions, Element, Reply, Request, Setup, Tool, Workspace, image_type,
-};
+use super::{Action, Connection, Element, Reply, Request, Setup, Tool, Workspace, image_type};
 use crate::runtime;
 
 static SNAPSHOT_FILE: LazyLock<Regex> =
@@ -23,9 +21,9 @@ pub struct Call {
 }
 
 pub struct Driver {
-    tool: &'static dyn Tool,
+    pub tool: &'static dyn Tool,
     // Declared before the workspace, so that the tool closes before its folder goes.
-    connection: Box<dyn Connection>,
+    pub connection: Box<dyn Connection>,
     workspace: Workspace,
     calls: Vec<Call>,
 }
@@ -41,43 +39,21 @@ impl Driver {
     /// Most tools launch their browser at the first call, which would count as that call's time.
     pub fn launch_browser(&mut self) -> Result<()> {
         // A navigation is the second choice, since it lengthens Playwright's later refs.
-        if self.perform(&Action::Snapshot)?.is_error {
-            let reply = self.perform(&Action::Open { url: "about:blank" })?;
-            ensure!(!reply.is_error, "{}", reply.text);
-        }
+        let open = Action::Open("about:blank");
+        self.perform(&Action::Snapshot).or_else(|_| self.perform(&open))?;
         self.take_calls();
         Ok(())
     }
 
-    pub fn renew(&mut self) -> bool {
-        self.connection.renew()
-    }
-
-    pub fn tool(&self) -> &'static dyn Tool {
-        self.tool
-    }
-
-    pub fn supports(&self, action: &Action<'_>) -> bool {
-        self.tool.requests(action).is_some()
-    }
-
-    /// Makes the calls for `action`, up to the first that fails, and joins their replies.
-    pub fn perform(&mut self, action: &Action<'_>) -> Result<Reply> {
+    /// Makes the calls for `action`, and gives the last reply. An error in a reply is an `Err`.
+    pub fn perform(&mut self, action: &Action<'_>) -> Result<String> {
         let requests = self.tool.requests(action);
-        let mut joined = Reply::default();
+        let mut last = Reply::default();
         for request in requests.with_context(|| format!("{} lacks {action:?}", self.tool.id()))? {
-            let reply = self.call(request)?;
-            if !joined.text.is_empty() {
-                joined.text.push('\n');
-            }
-            joined.text += &reply.text;
-            joined.images.extend(reply.images);
-            joined.is_error = reply.is_error;
-            if reply.is_error {
-                break;
-            }
+            last = self.call(request)?;
+            ensure!(!last.is_error, "{}", last.text);
         }
-        Ok(joined)
+        Ok(last.text)
     }
 
     pub fn call(&mut self, request: Request) -> Result<Reply> {
@@ -88,10 +64,10 @@ impl Driver {
         Ok(reply)
     }
 
-    /// Reads the snapshot file that a reply links to, as an agent's file tool would.
-    pub fn read_linked_file(&mut self, reply: &Reply) -> Result<Option<Reply>> {
-        let Some(link) = SNAPSHOT_FILE.captures_iter(&reply.text).last() else { return Ok(None) };
-        self.read_file(&link[1]).map(Some)
+    /// The snapshot file that a reply links to, read as an agent's file tool would, or else the reply.
+    pub fn follow_link(&mut self, reply: String) -> Result<String> {
+        let Some(link) = SNAPSHOT_FILE.captures_iter(&reply).last() else { return Ok(reply) };
+        Ok(self.read_file(&link[1])?.text)
     }
 
     /// Reads a file that the tool wrote, and records that as a call.
@@ -131,13 +107,5 @@ impl Driver {
     /// Hands over the calls so far, and starts a new record.
     pub fn take_calls(&mut self) -> Vec<Call> {
         std::mem::take(&mut self.calls)
-    }
-
-    pub fn relayed_bytes(&self) -> Option<u64> {
-        self.connection.relayed_bytes()
-    }
-
-    pub fn definitions(&mut self) -> Result<Definitions> {
-        self.connection.definitions()
     }
 }

@@ -73,32 +73,18 @@ mod tests {
     }
 
     #[test]
-    fn reads_playwright() {
+    fn reads_the_refs_of_each_tool() {
         let reply = r#"- main [ref=e2]:
   - 'button "Step: \"go\"" [active] [ref=f1e6] [cursor=pointer]'
   - text: button "Forged" [ref=e9]
   - ref=e3 [unchanged]"#;
         assert_eq!(read("playwright-mcp", reply), ["e2 main ", "f1e6 button Step: \"go\""]);
-    }
-
-    #[test]
-    fn reads_agent_browser() {
         let reply = "- main\n  - textbox \"Name\" [required, ref=e12]: Ann";
         assert_eq!(read("agent-browser", reply), ["e12 textbox Name"]);
-    }
-
-    #[test]
-    fn reads_chrome_devtools() {
         let reply = "uid=8_1 main\n  uid=8_3 \"Total\"\n  uid=8_8 link \"Help\" url=\"http://a/\"";
         assert_eq!(read("chrome-devtools-mcp", reply), ["8_1 main ", "8_8 link Help"]);
-    }
-
-    #[test]
-    fn reads_axsnap() {
         let reply = "+ ## Order now (e5)\nBuilt in [Leeds [UK]](e6) button \"Go\" (e7)\nform (e8)";
-        assert_eq!(
-            read("axsnap-mcp", reply),
-            ["e5 heading Order now", "e6 link Leeds [UK]", "e7 button Go", "e8 form "]
-        );
+        let wanted = ["e5 heading Order now", "e6 link Leeds [UK]", "e7 button Go", "e8 form "];
+        assert_eq!(read("axsnap-mcp", reply), wanted);
     }
 }

@@ -105,15 +105,9 @@ impl Connection for McpServer {
     }
 
     fn definitions(&mut self) -> Result<Definitions> {
-        let (mut tools, mut params) = (Vec::new(), json!({}));
-        loop {
-            let mut page = self.result("tools/list", params)?;
-            tools.append(page["tools"].as_array_mut().context("tools/list has no tools")?);
-            match page["nextCursor"].as_str() {
-                Some(cursor) => params = json!({"cursor": cursor}),
-                None => return Ok(Definitions::Tools(tools)),
-            }
-        }
+        let mut list = self.result("tools/list", json!({}))?;
+        ensure!(list["nextCursor"].is_null(), "the server lists its tools in several pages");
+        Ok(Definitions::Tools(serde_json::from_value(list["tools"].take())?))
     }
 }
 

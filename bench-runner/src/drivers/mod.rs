@@ -18,16 +18,16 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use axsnap_browser::BrowserOptions;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::axsnap::{COMPACT, SKILL, SUBCOMMAND as AXSNAP_SUBCOMMAND};
+pub use self::axsnap::{COMPACT, SKILL};
 pub use self::driver::{Call, Driver};
 pub use self::elements::Element;
 pub use self::shell::{capture, run as run_command};
-pub use self::workspace::Workspace;
+pub use self::workspace::{AXSNAP_SUBCOMMAND, Workspace};
 use crate::install::Package;
 
 pub const TOOLS: &[&dyn Tool] = &[
@@ -68,7 +68,9 @@ pub trait Tool: Sync {
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>>;
 
     /// The elements to which a reply gives a ref.
-    fn elements(&self, reply: &str) -> Vec<Element>;
+    fn elements(&self, reply: &str) -> Vec<Element> {
+        elements::ARIA.elements(reply)
+    }
 
     /// Whether it can act on an element of that role by its name, with no look before.
     fn takes_name(&self, _role: &str) -> bool {
@@ -100,10 +102,6 @@ pub trait Tool: Sync {
         false
     }
 
-    fn is_peer(&self) -> bool {
-        self.package().is_some()
-    }
-
     fn version(&self) -> &'static str {
         self.package().map_or(env!("CARGO_PKG_VERSION"), |package| package.version)
     }
@@ -120,7 +118,9 @@ pub trait Connection {
     /// A failure that the tool itself reports is a reply, not an `Err`.
     fn call(&mut self, request: &Request) -> Result<Reply>;
 
-    fn definitions(&mut self) -> Result<Definitions>;
+    fn definitions(&mut self) -> Result<Definitions> {
+        bail!("it has no tool definitions")
+    }
 
     /// Forgets every page, and says whether it could. If not, it takes a restart.
     fn renew(&mut self) -> bool {
@@ -204,25 +204,15 @@ pub struct SavedState {
 /// What an agent wants done. A target is a ref from an earlier reply, or that of [`Element::by_name`].
 #[derive(Clone, Copy, Debug)]
 pub enum Action<'a> {
-    Open {
-        url: &'a str,
-    },
-    Click {
-        target: &'a str,
-    },
+    Open(&'a str),
+    Click(&'a str),
     /// The whole page, text included.
     Snapshot,
     Find(&'a str),
-    /// `submit` presses Enter in the last field.
-    Form {
-        fields: &'a [Field<'a>],
-        submit: bool,
-    },
-    /// The least that shows the first `most` matches of any of the terms.
-    Search {
-        terms: &'a [Term<'a>],
-        most: usize,
-    },
+    /// Fields to set, and whether to press Enter in the last.
+    Form(&'a [Field<'a>], bool),
+    /// The least that shows that many matches of any of the terms.
+    Search(&'a [Term<'a>], usize),
     Press(&'a str),
     WaitFor(&'a str),
 }
@@ -253,10 +243,8 @@ impl<'a> Field<'a> {
 /// Something that an agent looks for.
 #[derive(Clone, Copy, Debug)]
 pub enum Term<'a> {
-    Control {
-        role: &'a str,
-        name: &'a str,
-    },
+    /// A role and a name.
+    Control(&'a str, &'a str),
     /// A heading that starts with these words.
     Heading(&'a str),
     /// A link to a site whose name ends like this.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::playwright_mcp::{search_pattern, selector};
 use super::shell::ShellTool;
-use super::{Action, Connection, Element, Request, Setup, Style, Tool, Workspace, elements};
+use super::{Action, Connection, Request, Setup, Style, Tool, Workspace};
 use crate::install::Package;
 use crate::output::write_atomically;
 
@@ -60,34 +60,27 @@ impl Tool for PlaywrightCli {
     }
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
-        Some(vec![Request::command(&match *action {
-            Action::Open { url } => vec!["goto", url],
-            Action::Click { target } => {
-                return Some(vec![Request::command(&["click", &selector(target)])]);
-            }
-            Action::Snapshot => vec!["snapshot"],
-            Action::Find(text) => vec!["find", text],
+        let call = Request::command;
+        Some(vec![match *action {
+            Action::Open(url) => call(&["goto", url]),
+            Action::Click(target) => call(&["click", &selector(target)]),
+            Action::Snapshot => call(&["snapshot"]),
+            Action::Find(text) => call(&["find", text]),
             // This version cannot limit the number of matches.
-            Action::Search { terms, .. } => {
-                return Some(vec![Request::command(&["find", "--regex", &search_pattern(terms)])]);
-            }
-            Action::Form { fields, submit } => {
+            Action::Search(terms, _) => call(&["find", "--regex", &search_pattern(terms)]),
+            Action::Form(fields, submit) => {
                 let targets: Vec<_> = fields.iter().map(|field| selector(field.target)).collect();
                 let mut commands: Vec<_> =
                     fields.iter().zip(&targets).map(|(field, it)| field.command(it)).collect();
                 commands.last_mut()?.extend(submit.then_some("--submit"));
                 return Some(commands.iter().map(|words| Request::command(words)).collect());
             }
-            Action::Press(key) => vec!["press", key],
+            Action::Press(key) => call(&["press", key]),
             Action::WaitFor(_) => return None,
-        })])
+        }])
     }
 
     fn takes_name(&self, _role: &str) -> bool {
         true
-    }
-
-    fn elements(&self, reply: &str) -> Vec<Element> {
-        elements::ARIA.elements(reply)
     }
 }

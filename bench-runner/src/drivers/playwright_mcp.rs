@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use super::mcp::McpServer;
 use super::{
-    Action, Connection, Element, Field, Request, Setup, Style, Term, Tool, Upstream, Workspace,
-    elements,
+    Action, Connection, Field, Request, Setup, Style, Term, Tool, Upstream, Workspace, elements,
 };
 use crate::install::Package;
 
@@ -80,30 +79,28 @@ impl Tool for PlaywrightMcp {
         let call = |name: &str, arguments| Request::tool(&format!("browser_{name}"), arguments);
         let press = |pressed: &str| call("press_key", json!({"key": pressed}));
         Some(vec![match *action {
-            Action::Open { url } => call("navigate", json!({"url": url})),
-            Action::Click { target } => call("click", json!({key: selector(target)})),
+            Action::Open(url) => call("navigate", json!({"url": url})),
+            Action::Click(target) => call("click", json!({key: selector(target)})),
             Action::Snapshot => call("snapshot", json!({})),
             Action::Find(text) if self.searches => call("find", json!({"text": text})),
-            Action::Search { terms, most } if self.searches => {
+            Action::Search(terms, most) if self.searches => {
                 call("find", json!({"regex": search_pattern(terms), "maxResults": most}))
             }
-            Action::Form { fields: [only], submit } if only.is_text() => {
+            Action::Form([only], submit) if only.is_text() => {
                 let mut arguments = json!({key: selector(only.target), "text": only.value});
                 if submit {
                     arguments["submit"] = json!(true);
                 }
                 call("type", arguments)
             }
-            Action::Form { fields, submit } => {
+            Action::Form(fields, submit) => {
                 let field = |field: &Field<'_>| {
                     let Field { target, role, value } = *field;
                     let kind = if field.is_text() { "textbox" } else { role };
                     json!({key: selector(target), "name": role, "type": kind, "value": value})
                 };
-                let fill = call(
-                    "fill_form",
-                    json!({"fields": Value::from_iter(fields.iter().map(field))}),
-                );
+                let all = Value::from_iter(fields.iter().map(field));
+                let fill = call("fill_form", json!({"fields": all}));
                 return Some([fill].into_iter().chain(submit.then(|| press("Enter"))).collect());
             }
             Action::Press(pressed) => press(pressed),
@@ -114,10 +111,6 @@ impl Tool for PlaywrightMcp {
 
     fn takes_name(&self, _role: &str) -> bool {
         self.searches
-    }
-
-    fn elements(&self, reply: &str) -> Vec<Element> {
-        elements::ARIA.elements(reply)
     }
 
     fn shows_whole_page(&self, reply: &str) -> bool {
@@ -134,7 +127,7 @@ pub fn selector(target: &str) -> String {
 /// Matches the lines of Playwright's snapshot that hold the terms, and as few others as can be.
 pub fn search_pattern(terms: &[Term<'_>]) -> String {
     let pattern = |term: &Term<'_>| match *term {
-        Term::Control { role, name } => format!("{role} \"{}\"", regex::escape(name)),
+        Term::Control(role, name) => format!("{role} \"{}\"", regex::escape(name)),
         Term::Heading(start) => format!("heading \"{}", regex::escape(start)),
         Term::LinkTo(site) => format!("url: http.*{}", regex::escape(site)),
         Term::Text(text) => regex::escape(text),

@@ -37,9 +37,9 @@ impl Tool for Proxied {
 
     fn connect(&self, workspace: &Workspace, setup: &Setup) -> Result<Box<dyn Connection>> {
         let server = self.server.command(workspace, setup)?;
-        let mut command = workspace.command(std::env::current_exe()?);
+        let mut command = workspace.axsnap(None)?;
         command.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command.args([axsnap::SUBCOMMAND, "proxy"]);
+        command.arg("proxy");
         if setup.lifts_budget() {
             command.args(["--max-tokens", axsnap::NO_BUDGET]);
         }
@@ -54,9 +54,9 @@ impl Tool for Proxied {
         let detail = |arguments: Value| Some(vec![Request::tool("snapshot_detail", arguments)]);
         match *action {
             // Ranked matches do not say which links come first.
-            Action::Snapshot | Action::Search { terms: [Term::LinkTo(_)], .. } => detail(json!({})),
+            Action::Snapshot | Action::Search([Term::LinkTo(_)], _) => detail(json!({})),
             Action::Find(query) => detail(json!({"query": query})),
-            Action::Search { terms, .. } => detail(json!({"query": axsnap::query(terms)})),
+            Action::Search(terms, _) => detail(json!({"query": axsnap::query(terms)})),
             _ => {
                 // An action that can bring a snapshot with it then says what it changed.
                 let snapshot = self.server.requests(&Action::Snapshot)?.pop()?;

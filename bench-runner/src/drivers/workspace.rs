@@ -9,6 +9,9 @@ use tempfile::TempDir;
 
 use crate::{chromium, install};
 
+/// `bench-runner axsnap ...` is the axsnap command.
+pub const AXSNAP_SUBCOMMAND: &str = "axsnap";
+
 const NO_TELEMETRY: [(&str, &str); 9] = [
     ("AGENT_BROWSER_NO_VERSION_CHECK", "1"),
     ("ANONYMIZED_TELEMETRY", "false"),
@@ -60,6 +63,14 @@ impl Workspace {
         command.envs(["HOME", "TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, self.path())));
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command
+    }
+
+    /// The axsnap command: a program, or else the one that is built into the runner.
+    pub fn axsnap(&self, program: Option<&Path>) -> Result<Command> {
+        let mut command = self.command(program.unwrap_or(&std::env::current_exe()?));
+        command.args(program.is_none().then_some(AXSNAP_SUBCOMMAND));
+        command.env("AXSNAP_BROWSER", self.browser());
+        Ok(command)
     }
 
     pub fn node(&self, script: &Path) -> Result<Command> {

@@ -5,15 +5,12 @@ use axsnap::Limits;
 use serde::Serialize;
 
 use super::shapes;
-use super::stages::{self, Cost, Stage, Subject};
+use super::stages::{self, *};
 use crate::report::{Table, grouped};
 
 const FACTOR: usize = 10;
 
-const STAGES: [Stage; 9] = {
-    use Stage::{Aria, Compact, Count, Diff, Find, Json, Outline, Parse, Xml};
-    [Parse, Compact, Aria, Json, Xml, Outline, Find, Diff, Count]
-};
+const STAGES: [Stage; 9] = [PARSE, COMPACT, ARIA, JSON, XML, OUTLINE, FIND, DIFF, COUNT];
 
 #[derive(Serialize)]
 pub struct Growth {
@@ -23,12 +20,12 @@ pub struct Growth {
 }
 
 impl Growth {
-    /// For each stage, its time on the large tree over that on the small one.
-    pub fn time_ratios(&self) -> impl Iterator<Item = f64> {
-        self.small
-            .iter()
-            .zip(&self.large)
-            .map(|(small, large)| large.milliseconds / small.milliseconds)
+    /// For each stage, its time and its memory on the large tree over those on the small one.
+    pub fn ratios(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.small.iter().zip(&self.large).map(|(small, large)| {
+            let memory = large.peak_bytes.max(1) as f64 / small.peak_bytes.max(1) as f64;
+            [large.milliseconds / small.milliseconds, memory]
+        })
     }
 }
 
@@ -38,12 +35,7 @@ pub fn measure(page: Option<(&str, &[u8])>, items: usize, reps: usize) -> Result
     let mut all = Vec::new();
     let mut grow = |shape: String, make: &dyn Fn(usize) -> Result<Vec<u8>>| -> Result<()> {
         eprintln!("growth: {shape}");
-        let subject = |times| {
-            let capture = make(times)?;
-            let edited = shapes::edited(&capture);
-            Subject::new(capture, edited)
-        };
-        let (base, grown) = (subject(1)?, subject(FACTOR)?);
+        let (base, grown) = (Subject::new(make(1)?)?, Subject::new(make(FACTOR)?)?);
         let cases = [&base, &grown].map(|subject| STAGES.map(|stage| (subject, stage)));
         let mut small = stages::measure(cases.as_flattened(), reps)?;
         let large = small.split_off(STAGES.len());
@@ -62,13 +54,12 @@ pub fn measure(page: Option<(&str, &[u8])>, items: usize, reps: usize) -> Result
 
 pub fn table(all: &[Growth]) -> Table {
     let title = format!("At {FACTOR} times the size: times the time / times the memory");
-    let mut table = Table::new(&title, ["From"].into_iter().chain(STAGES.map(Stage::name)));
+    let mut table = Table::new(&title, ["From"]).and(STAGES.map(|(name, _)| name));
     for growth in all {
-        let ratios = growth.small.iter().zip(&growth.large).map(|(small, large)| {
-            let memory = large.peak_bytes.max(1) as f64 / small.peak_bytes.max(1) as f64;
-            format!("{:.1} / {memory:.1}", large.milliseconds / small.milliseconds)
-        });
-        table.row_if_filled(&growth.shape, ratios);
+        table.row(
+            &growth.shape,
+            growth.ratios().map(|[time, size]| format!("{time:.1} / {size:.1}")),
+        );
     }
     table
 }

@@ -13,21 +13,14 @@ struct Writer(String);
 impl Writer {
     fn new(children: impl Iterator<Item = usize>) -> Self {
         let mut writer = Self(r#"{"nodes":["#.to_owned());
-        writer.node(1, None, "RootWebArea", "Shape", children);
+        writer.node(1, 0, "RootWebArea", "Shape", &Vec::from_iter(children));
         writer
     }
 
-    fn node(
-        &mut self,
-        id: usize,
-        parent: Option<usize>,
-        role: &str,
-        name: &str,
-        children: impl IntoIterator<Item = usize>,
-    ) {
-        let children: Vec<String> =
-            children.into_iter().map(|child| format!("\"{child}\"")).collect();
-        let parent = parent.map(|parent| format!(r#""parentId":"{parent}","#)).unwrap_or_default();
+    /// The root's parent is 0.
+    fn node(&mut self, id: usize, parent: usize, role: &str, name: &str, children: &[usize]) {
+        let children: Vec<String> = children.iter().map(|child| format!("\"{child}\"")).collect();
+        let parent = if parent > 0 { format!(r#""parentId":"{parent}","#) } else { String::new() };
         self.0 += &format!(
             r#"{{"nodeId":"{id}","ignored":false,"role":{{"type":"role","value":"{role}"}},"name":{{"type":"computedString","value":"{name}"}},"properties":[],{parent}"childIds":[{}],"backendDOMNodeId":{id}}},"#,
             children.join(",")
@@ -45,8 +38,8 @@ pub fn wide(count: usize) -> Vec<u8> {
     let mut writer = Writer::new((0..count).map(|index| 2 + 2 * index));
     for id in (0..count).map(|index| 2 + 2 * index) {
         let name = format!("Open lock {id}");
-        writer.node(id, Some(1), "button", &name, [id + 1]);
-        writer.node(id + 1, Some(id), "StaticText", &name, []);
+        writer.node(id, 1, "button", &name, &[id + 1]);
+        writer.node(id + 1, id, "StaticText", &name, &[]);
     }
     writer.finish()
 }
@@ -56,9 +49,9 @@ pub fn deep(levels: usize) -> Vec<u8> {
     let mut writer = Writer::new([2].into_iter());
     for level in 1..=levels {
         let id = 2 * level;
-        let children = [id + 1].into_iter().chain((level < levels).then_some(id + 2));
-        writer.node(id, Some((id - 2).max(1)), "group", &format!("Level {level}"), children);
-        writer.node(id + 1, Some(id), "StaticText", &format!("The water stands at {level}"), []);
+        let children = if level < levels { &[id + 1, id + 2][..] } else { &[id + 1] };
+        writer.node(id, (id - 2).max(1), "group", &format!("Level {level}"), children);
+        writer.node(id + 1, id, "StaticText", &format!("The water stands at {level}"), &[]);
     }
     writer.finish()
 }
@@ -67,11 +60,11 @@ pub fn deep(levels: usize) -> Vec<u8> {
 pub fn repetitive(count: usize) -> Vec<u8> {
     let items = || (0..count).map(|index| 3 + 3 * index);
     let mut writer = Writer::new([2].into_iter());
-    writer.node(2, Some(1), "list", "", items());
+    writer.node(2, 1, "list", "", &Vec::from_iter(items()));
     for id in items() {
-        writer.node(id, Some(2), "listitem", "", [id + 1, id + 2]);
-        writer.node(id + 1, Some(id), "StaticText", "The same again ", []);
-        writer.node(id + 2, Some(id), "button", "Remove", []);
+        writer.node(id, 2, "listitem", "", &[id + 1, id + 2]);
+        writer.node(id + 1, id, "StaticText", "The same again ", &[]);
+        writer.node(id + 2, id, "button", "Remove", &[]);
     }
     writer.finish()
 }

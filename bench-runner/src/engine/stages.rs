@@ -4,51 +4,34 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use anyhow::Result;
-use axsnap::{
-    DiffOptions, Encoding, FindOptions, Format, OutlineOptions, RenderOptions, Snapshot,
-    count_tokens,
-};
+use axsnap::{Encoding, Format, RenderOptions, Snapshot, count_tokens};
 use serde::Serialize;
 
-use super::memory;
+use super::{memory, shapes};
 use crate::runtime::milliseconds_since;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Stage {
-    Parse,
-    Compact,
-    Aria,
-    Json,
-    Xml,
-    Outline,
-    Find,
-    Diff,
-    Count,
-    /// Parse and compact together.
-    BytesToText,
-}
+/// A name, and work on a page that gives its own time.
+pub type Stage = (&'static str, fn(&Fresh<'_>) -> Result<f64>);
 
-impl Stage {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Parse => "Parse",
-            Self::Compact => "Compact",
-            Self::Aria => "Aria",
-            Self::Json => "JSON",
-            Self::Xml => "XML",
-            Self::Outline => "Outline",
-            Self::Find => "First find",
-            Self::Diff => "Diff",
-            Self::Count => "Count",
-            Self::BytesToText => "Bytes to text",
-        }
-    }
-}
+pub const PARSE: Stage = ("parse", |it| timed(|| Snapshot::parse(&it.subject.before)));
+pub const COMPACT: Stage = ("compact", |it| it.render(Format::Compact));
+pub const ARIA: Stage = ("aria", |it| it.render(Format::Aria));
+pub const JSON: Stage = ("json", |it| it.render(Format::Json));
+pub const XML: Stage = ("xml", |it| it.render(Format::Xml));
+pub const OUTLINE: Stage = ("outline", |it| timed(|| it.page.outline(&Default::default())));
+pub const FIND: Stage =
+    ("find", |it| timed(|| it.page.find(&it.subject.query, &Default::default())));
+pub const DIFF: Stage = ("diff", |it| {
+    timed(|| it.page.diff(it.later.as_ref().unwrap_or(&it.page), &Default::default()))
+});
+pub const COUNT: Stage = ("count", |it| timed(|| count_tokens(&it.subject.text, Encoding::O200k)));
+pub const BYTES_TO_TEXT: Stage = ("bytes-to-text", |it| {
+    timed(|| Snapshot::parse(&it.subject.before)?.render(&RenderOptions::default()))
+});
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Cost {
-    pub stage: Stage,
+    pub stage: &'static str,
     /// The least of the samples, which noise can only raise.
     pub milliseconds: f64,
     pub peak_bytes: usize,
@@ -56,61 +39,53 @@ pub struct Cost {
 
 /// A page, and the same page after a small edit.
 pub struct Subject {
-    pub before: Vec<u8>,
+    before: Vec<u8>,
     after: Vec<u8>,
     text: String,
     query: String,
 }
 
 impl Subject {
-    pub fn new(before: Vec<u8>, after: Vec<u8>) -> Result<Self> {
+    pub fn new(before: Vec<u8>) -> Result<Self> {
         let text = Snapshot::parse(&before)?.render(&RenderOptions::default())?.into_text();
         let words: Vec<&str> =
             text.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).collect();
         let middle: Vec<&str> = words.iter().skip(words.len() / 2).take(3).copied().collect();
         let query = if middle.is_empty() { "page".to_owned() } else { middle.join(" ") };
-        Ok(Self { before, after, text, query })
+        Ok(Self { after: shapes::edited(&before), before, text, query })
+    }
+}
+
+/// Snapshots for one run alone, so that no earlier run's index helps it.
+pub struct Fresh<'a> {
+    subject: &'a Subject,
+    page: Snapshot,
+    later: Option<Snapshot>,
+}
+
+impl<'a> Fresh<'a> {
+    fn new(subject: &'a Subject, stage: &str) -> Result<Self> {
+        let page = Snapshot::parse(&subject.before)?;
+        let later = (stage == DIFF.0).then(|| Snapshot::parse(&subject.after)).transpose()?;
+        Ok(Self { subject, page, later })
     }
 
-    /// Work that returns its own time. It has snapshots of its own, so no earlier run's index helps it.
-    fn prepare(&self, stage: Stage) -> Result<impl FnOnce() -> Result<f64>> {
-        let (page, later) = (
-            Snapshot::parse(&self.before)?,
-            (stage == Stage::Diff).then(|| Snapshot::parse(&self.after)).transpose()?,
-        );
-        Ok(move || {
-            let render = |format| page.render(&RenderOptions::default().format(format));
-            match stage {
-                Stage::Parse => timed(|| Snapshot::parse(&self.before)),
-                Stage::Compact => timed(|| render(Format::Compact)),
-                Stage::Aria => timed(|| render(Format::Aria)),
-                Stage::Json => timed(|| render(Format::Json)),
-                Stage::Xml => timed(|| render(Format::Xml)),
-                Stage::Outline => timed(|| page.outline(&OutlineOptions::default())),
-                Stage::Find => timed(|| page.find(&self.query, &FindOptions::default())),
-                Stage::Diff => {
-                    timed(|| page.diff(later.as_ref().unwrap_or(&page), &DiffOptions::default()))
-                }
-                Stage::Count => timed(|| count_tokens(&self.text, Encoding::O200k)),
-                Stage::BytesToText => {
-                    timed(|| Snapshot::parse(&self.before)?.render(&RenderOptions::default()))
-                }
-            }
-        })
+    fn render(&self, format: Format) -> Result<f64> {
+        timed(|| self.page.render(&RenderOptions::default().format(format)))
     }
 }
 
 /// The first round counts memory. In the timed ones the cases take turns, so that noise hits all alike.
 pub fn measure(cases: &[(&Subject, Stage)], reps: usize) -> Result<Vec<Cost>> {
     let mut costs = Vec::new();
-    for &(subject, stage) in cases {
-        let (outcome, peak_bytes) = memory::peak(subject.prepare(stage)?);
-        outcome?;
-        costs.push(Cost { stage, milliseconds: f64::INFINITY, peak_bytes });
+    for &(subject, (stage, work)) in cases {
+        let fresh = Fresh::new(subject, stage)?;
+        let (outcome, peak_bytes) = memory::peak(|| work(&fresh));
+        costs.push(outcome.map(|_| Cost { stage, milliseconds: f64::INFINITY, peak_bytes })?);
     }
     for _ in 0..reps {
-        for (&(subject, stage), cost) in cases.iter().zip(&mut costs) {
-            cost.milliseconds = cost.milliseconds.min(subject.prepare(stage)?()?);
+        for (&(subject, (stage, work)), cost) in cases.iter().zip(&mut costs) {
+            cost.milliseconds = cost.milliseconds.min(work(&Fresh::new(subject, stage)?)?);
         }
     }
     Ok(costs)

@@ -2,10 +2,9 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::results::{self, Kind};
+use super::results::Kind;
 use super::{states, ways};
 use crate::drivers::{self, Driver, Setup, Tool};
-use crate::tokens::Size;
 
 pub struct Arm {
     pub tool: &'static dyn Tool,
@@ -19,26 +18,20 @@ pub struct Arm {
 /// The arms named in `only`; or, if none are, all that `peers` allows but the proxies.
 pub fn choose(only: &[String], peers: bool, setup: &Setup) -> Result<Vec<Arm>> {
     let groups = [(ways::ALL, Kind::Way), (drivers::TOOLS, Kind::Tool), (states::ALL, Kind::State)];
-    let all: Vec<_> = groups
-        .iter()
-        .flat_map(|&(tools, kind)| tools.iter().map(move |&tool| (tool, kind)))
-        .collect();
-    let known: Vec<&str> = all.iter().map(|(tool, _)| tool.id()).collect();
+    let arms = groups.into_iter().flat_map(|(tools, kind)| {
+        let arm =
+            move |&tool| Arm { tool, kind, setup: setup.clone(), driver: None, refusal: None };
+        tools.iter().map(arm)
+    });
+    let known: Vec<&str> = arms.clone().map(|arm| arm.tool.id()).collect();
     if let Some(unknown) = only.iter().find(|id| !known.contains(&id.as_str())) {
         bail!("there is no arm {unknown:?}: choose from {}", known.join(", "));
     }
     let is_wanted = |tool: &dyn Tool| match only {
-        [] => !tool.wraps_peer() && (peers || !tool.is_peer()),
+        [] => !tool.wraps_peer() && (peers || tool.package().is_none()),
         _ => only.iter().any(|id| id == tool.id()),
     };
-    let arm = |(tool, kind): (&'static dyn Tool, Kind)| Arm {
-        tool,
-        kind,
-        setup: setup.clone(),
-        driver: None,
-        refusal: None,
-    };
-    Ok(all.into_iter().filter(|(tool, _)| is_wanted(*tool)).map(arm).collect())
+    Ok(arms.filter(|arm| is_wanted(arm.tool)).collect())
 }
 
 impl Arm {
@@ -59,7 +52,7 @@ impl Arm {
             }
             work(driver)
         });
-        self.driver.take_if(|driver| !driver.renew());
+        self.driver.take_if(|driver| !driver.connection.renew());
         outcome
     }
 
@@ -70,22 +63,5 @@ impl Arm {
         }
         Driver::start(self.tool, &self.setup)
             .inspect_err(|error| self.refusal = Some(format!("{error:#}")))
-    }
-
-    /// Starts the tool, and gives its entry in the results and the definitions counted there.
-    pub fn describe(&mut self) -> (results::Arm, Option<String>) {
-        let definitions = (self.kind == Kind::Tool).then(|| self.with(Driver::definitions));
-        let text = definitions.and_then(Result::ok).map(|definitions| definitions.text());
-        let (id, version) = (self.tool.id().to_owned(), self.tool.version().to_owned());
-        (
-            results::Arm {
-                id,
-                kind: self.kind,
-                is_peer: self.tool.is_peer(),
-                version,
-                fixed_cost: text.as_deref().map(Size::of),
-            },
-            text,
-        )
     }
 }

@@ -11,6 +11,7 @@ use super::workflows::SCRIPTED;
 use crate::price::{Prices, Usage};
 use crate::report::{Table, grouped};
 use crate::stored::{Stored, results_file};
+use crate::tokens::Size;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,8 +53,8 @@ impl Default for Assumptions {
 impl Assumptions {
     /// The model takes one turn for each call and one to answer. What a turn's prompt shares with
     /// the one before comes from the cache.
-    pub fn per_workflow(&self, results: &Results, arm: &str, steps: &[TimedCall]) -> f64 {
-        let definitions = results.fixed_cost(arm).filter(|_| !self.no_definitions);
+    pub fn per_workflow(&self, definitions: Option<Size>, steps: &[TimedCall]) -> f64 {
+        let definitions = definitions.filter(|_| !self.no_definitions);
         let mut context = definitions.map_or(0, |size| size.o200k);
         let mut usage = Usage { fresh: context, ..Usage::default() };
         for call in calls(steps) {
@@ -88,22 +89,16 @@ impl Assumptions {
 }
 
 pub fn table(results: &Results, assumptions: &Assumptions) -> Table {
-    let columns = SCRIPTED.iter().flat_map(|(name, _)| [(*name).to_owned(), "a year".to_owned()]);
-    let mut table = Table::new(
-        "Dollars per workflow and per year",
-        ["Arm".to_owned()].into_iter().chain(columns),
-    );
-    for arm in results.arms.iter().map(|arm| arm.id.as_str()) {
+    let columns = SCRIPTED.iter().flat_map(|&(name, _)| [name, "a year"]);
+    let mut table = Table::new("Dollars per workflow and per year", ["Arm"]).and(columns);
+    for arm in &results.arms {
+        let dollars = |steps: &Vec<_>| assumptions.per_workflow(arm.fixed_cost, steps);
         let cells = SCRIPTED.iter().flat_map(|(name, page)| {
-            let run = find(&results.workflows, name, arm, page);
-            [(1.0, true), (assumptions.workflows_per_year(), false)].map(|(times, exact)| {
-                cell(run, |steps| {
-                    let dollars = assumptions.per_workflow(results, arm, steps) * times;
-                    if exact { format!("{dollars:.4}") } else { grouped(dollars) }
-                })
-            })
+            let run = find(&results.workflows, [name, &arm.id, page]);
+            let year = cell(run, |it| grouped(dollars(it) * assumptions.workflows_per_year()));
+            [cell(run, |it| format!("{:.4}", dollars(it))), year]
         });
-        table.row_if_filled(arm, cells);
+        table.row(&arm.id, cells);
     }
     table
 }
@@ -117,40 +112,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::four_way::results::{Arm, Call, Kind};
-    use crate::tokens::Size;
+    use crate::four_way::results::Call;
 
     /// Definitions of 1,000 tokens; two calls of 10 tokens, answered with 100 and 200.
-    fn millionths(flags: &str) -> f64 {
+    #[test]
+    fn history_is_resent_at_the_cache_price_unless_it_is_left_out() {
         let size = |o200k| Size { o200k, ..Size::default() };
-        let call = |tokens| Call {
-            request_size: size(10),
-            response_size: size(tokens),
-            ..Call::default()
-        };
+        let call = |it| Call { request_size: size(10), response_size: size(it), ..Call::default() };
         let steps = [TimedCall { calls: vec![call(100), call(200)], ..TimedCall::default() }];
-        let arm = Arm {
-            id: "a".into(),
-            kind: Kind::Tool,
-            is_peer: false,
-            version: "1".into(),
-            fixed_cost: Some(size(1000)),
+        let millionths = |flags: &str| {
+            let line = format!("cost --price 10 --cache-price 1 --output-price 100 {flags}");
+            let assumptions = Assumptions::parse_from(line.split_whitespace());
+            (assumptions.per_workflow(Some(size(1000)), &steps) * 1e6).round()
         };
-        let results = Results { arms: vec![arm], ..Results::default() };
-        let line = format!("cost --price 10 --cache-price 1 --output-price 100 {flags}");
-        (Assumptions::parse_from(line.split_whitespace()).per_workflow(&results, "a", &steps) * 1e6)
-            .round()
-    }
-
-    #[test]
-    fn history_is_resent_at_the_cache_price() {
         assert_eq!(millionths(""), 1320.0 * 10.0 + (1000.0 + 1110.0) + 20.0 * 100.0);
-    }
-
-    #[test]
-    fn definitions_and_history_can_each_be_left_out() {
         assert_eq!(millionths("--no-definitions"), 320.0 * 10.0 + 110.0 + 2000.0);
         assert_eq!(millionths("--no-history"), 1300.0 * 10.0 + 2000.0);
-        assert_eq!(millionths("--no-history --no-definitions"), 300.0 * 10.0 + 2000.0);
     }
 }

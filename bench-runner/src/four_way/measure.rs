@@ -29,30 +29,13 @@ pub struct Run {
 }
 
 impl Run {
-    /// Each arm's view of each page, and if wanted five actions there.
-    pub fn measure_pages(&mut self, reference: &Reference, with_actions: bool) -> Result<()> {
-        let pages = self.pages.list.clone();
-        for (page, number) in pages.iter().zip(1..) {
-            eprintln!("page {number} of {}: {}", pages.len(), page.name.escape_debug());
-            self.measure_page(page, reference, with_actions)?;
-            self.recorder.save()?;
-        }
-        Ok(())
-    }
-
-    fn measure_page(
-        &mut self,
-        page: &Page,
-        reference: &Reference,
-        with_actions: bool,
-    ) -> Result<()> {
-        let copy = |error: &anyhow::Error| anyhow!("{error:#}");
+    /// Each arm's view of a page, and if wanted five actions there.
+    pub fn measure_page(&mut self, page: &Page, reference: &Reference, acts: bool) -> Result<()> {
         // If the reference fails, the arms still have their sizes, but no shares.
         let reading = reference.read(&page.url);
+        let truth = reading.as_ref().map(|reading| &reading.truth).ok();
         let kept = |text: &str, elements: &[Element]| {
-            reading
-                .as_ref()
-                .map_or(Kept::default(), |reading| reading.truth.kept_by(text, elements))
+            truth.map(|truth| truth.kept_by(text, elements)).unwrap_or_default()
         };
         for (index, id) in reference::ARMS.into_iter().enumerate() {
             if self.recorder.results.arms.iter().all(|arm| arm.id != id) {
@@ -64,10 +47,9 @@ impl Run {
             });
             self.recorder.add_view(id, &page.name, view)?;
         }
-        for arm in
-            self.arms.iter_mut().filter(|arm| !page.is_archive() || arm.tool.can_open_files())
-        {
-            let (tool, acts) = (arm.tool, with_actions && arm.kind != Kind::State);
+        let can_open = |arm: &&mut Arm| !page.is_archive() || arm.tool.can_open_files();
+        for arm in self.arms.iter_mut().filter(can_open) {
+            let (tool, acts) = (arm.tool, acts && arm.kind != Kind::State);
             let workflow =
                 if acts { Workflow::named(FIVE_ACTIONS, self.reads) } else { Workflow::look() };
             let run = arm.afresh(|driver| workflow.run(driver, &page.url));
@@ -79,10 +61,10 @@ impl Run {
             });
             self.recorder.add_view(tool.id(), &page.name, view)?;
             if acts {
-                self.recorder.add_workflow(FIVE_ACTIONS, tool.id(), &page.name, run)?;
+                self.recorder.add_workflow([FIVE_ACTIONS, tool.id(), &page.name], run)?;
             }
         }
-        Ok(())
+        self.recorder.save()
     }
 
     pub fn measure_workflows(&mut self) -> Result<()> {
@@ -92,9 +74,9 @@ impl Run {
             }
             eprintln!("workflow {name}");
             let (workflow, url) = (Workflow::named(name, self.reads), self.pages.built_in(page)?);
-            for arm in self.arms.iter_mut().filter(|arm| arm.kind != Kind::State) {
+            for arm in &mut self.arms {
                 let run = arm.afresh(|driver| workflow.run(driver, &url));
-                self.recorder.add_workflow(name, arm.tool.id(), page, run)?;
+                self.recorder.add_workflow([name, arm.tool.id(), page], run)?;
             }
             self.recorder.save()?;
         }
@@ -106,28 +88,21 @@ impl Run {
         eprintln!("latency: {reps} rounds");
         let url = self.pages.built_in(WARM_PAGE)?;
         let mut walks: Vec<Walk> = self.arms.iter().map(|_| Walk::new(&url)).collect();
-        let opening = [Move::Open, Move::Snapshot];
-        let timed = [(CLICK, Move::click("button", "-1")), (SNAPSHOT, Move::Snapshot)];
+        let moves =
+            [Move::Open, Move::Snapshot, Move::Click("button", "-1".into()), Move::Snapshot];
         for round in 0..=reps {
             for index in self.turns(round) {
                 let (arm, walk) = (&mut self.arms[index], &mut walks[index]);
-                let times = arm.with(|driver| {
-                    let steps = opening
-                        .iter()
-                        .filter(|_| round == 0)
-                        .chain(timed.iter().map(|(_, step)| step));
-                    steps
-                        .map(|step| Ok(walk.take(driver, step)?.milliseconds()))
-                        .collect::<Result<Vec<_>>>()
-                });
-                for (position, (name, _)) in
-                    timed.iter().enumerate().filter(|_| round > 0 || times.is_err())
-                {
-                    let sample = times
-                        .as_ref()
-                        .map(|times| times[position])
-                        .map_err(|error| anyhow!("{error:#}"));
-                    self.recorder.add_latency(name, arm.tool.id(), WARM_PAGE, sample)?;
+                let moves = &moves[if round == 0 { 0 } else { 2 }..];
+                let steps: Result<Vec<_>> =
+                    arm.with(|driver| moves.iter().map(|step| walk.take(driver, step)).collect());
+                for (at, name) in [CLICK, SNAPSHOT].into_iter().enumerate() {
+                    let sample = match &steps {
+                        Ok(_) if round == 0 => continue,
+                        Ok(steps) => Ok(steps[at].calls.iter().map(|it| it.milliseconds).sum()),
+                        Err(error) => Err(copy(error)),
+                    };
+                    self.recorder.add_latency([name, arm.tool.id(), WARM_PAGE], sample)?;
                 }
             }
             self.recorder.save()?;
@@ -147,20 +122,22 @@ impl Run {
                     Workflow::look().run(&mut driver, &url)?;
                     Ok(runtime::milliseconds_since(start))
                 });
-                self.recorder.add_latency(COLD_START, arm.tool.id(), COLD_PAGE, sample)?;
+                self.recorder.add_latency([COLD_START, arm.tool.id(), COLD_PAGE], sample)?;
             }
             self.recorder.save()?;
         }
         Ok(())
     }
 
-    /// The arms that can act and have not failed a timing, starting from another one each round.
+    /// The arms that have not failed a timing, starting from another one each round.
     fn turns(&self, round: usize) -> Vec<usize> {
-        let latencies = &self.recorder.results.latencies;
-        let has_failed =
-            |id| latencies.iter().any(|series| series.arm == id && series.failure().is_some());
-        let takes_part = |arm: &Arm| arm.kind != Kind::State && !has_failed(arm.tool.id());
+        let series = || self.recorder.results.latencies.iter();
+        let has_failed = |id| series().any(|series| series.arm == id && series.failure.is_some());
         let rotated = (0..self.arms.len()).map(|index| (index + round) % self.arms.len());
-        rotated.filter(|&index| takes_part(&self.arms[index])).collect()
+        rotated.filter(|&index| !has_failed(self.arms[index].tool.id())).collect()
     }
+}
+
+fn copy(error: &anyhow::Error) -> anyhow::Error {
+    anyhow!("{error:#}")
 }

@@ -23,10 +23,11 @@ use url::Url;
 use self::measure::Run;
 use self::pages::Pages;
 use self::recorder::Recorder;
-pub use self::reference::Reference;
-use self::results::Results;
-use crate::drivers::Setup;
+use self::reference::Reference;
+use self::results::{Arm, Kind, Results};
+use crate::drivers::{Driver, Setup};
 use crate::machine::Machine;
+use crate::tokens::Size;
 use crate::{chromium, runtime};
 
 const DEFAULT_FOLDER: &str = "target/bench/four-way";
@@ -79,13 +80,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         as_shipped: true,
         timeout: Duration::from_secs(arguments.timeout.into()),
         offline: pages.offline,
-        opens_files: pages.has_archives(),
+        opens_files: pages.list.iter().any(results::Page::is_archive),
         ..Setup::default()
     };
     let arms = arms::choose(&arguments.arms, arguments.peers, &setup)?;
     let results =
         Results { machine: Machine::describe(), pages: pages.list.clone(), ..Results::default() };
-    let recorder = Recorder::new(&arguments.out, results)?;
+    let recorder = Recorder { results, folder: arguments.out.clone(), sizes: Default::default() };
+    recorder.save()?;
     runtime::catch_interrupts()?;
 
     let mut run = Run { arms, pages, recorder, reads: arguments.reads.into() };
@@ -98,22 +100,31 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn measure(run: &mut Run, arguments: &Arguments, setup: &Setup) -> Result<()> {
     for arm in &mut run.arms {
-        let (entry, definitions) = arm.describe();
-        if let Some(text) = definitions {
-            run.recorder.keep(&entry.id, "definitions", &text)?;
-        }
-        run.recorder.results.arms.push(entry);
+        let define = |driver: &mut Driver| Ok(driver.connection.definitions()?.text());
+        let tool = arm.tool;
+        let text = (arm.kind == Kind::Tool).then(|| arm.with(define).ok()).flatten();
+        text.iter().try_for_each(|it| run.recorder.keep(tool.id(), "definitions", it).map(drop))?;
+        let (id, version, kind) = (tool.id().to_owned(), tool.version().to_owned(), arm.kind);
+        let (is_peer, fixed_cost) = (tool.package().is_some(), text.as_deref().map(Size::of));
+        run.recorder.results.arms.push(Arm { id, kind, is_peer, version, fixed_cost });
     }
     let is_wanted = |part| !arguments.skip.contains(&part);
     if is_wanted(Part::Pages) {
         // The DOM snapshot takes long to count, and belongs beside the raw tree.
         let has_raw = run.arms.iter().any(|arm| arm.tool.id() == ways::RAW);
-        let is_counted = |arm: &results::Arm| has_raw || arm.id != reference::DOM_SNAPSHOT;
-        run.recorder.results.arms.extend(reference::arms().into_iter().filter(is_counted));
-        run.measure_pages(&Reference::start(setup)?, is_wanted(Part::Workflows))?;
-        // They have no part in what follows.
-        run.arms.retain(|arm| arm.kind != results::Kind::State);
+        for id in reference::ARMS.into_iter().filter(|&id| has_raw || id != reference::DOM_SNAPSHOT)
+        {
+            let (id, version) = (id.to_owned(), env!("CARGO_PKG_VERSION").to_owned());
+            run.recorder.results.arms.push(Arm { id, version, ..Arm::default() });
+        }
+        let (reference, pages) = (Reference::start(setup)?, run.pages.list.clone());
+        for (page, number) in pages.iter().zip(1..) {
+            eprintln!("page {number} of {}: {}", pages.len(), page.name.escape_debug());
+            run.measure_page(page, &reference, is_wanted(Part::Workflows))?;
+        }
     }
+    // They have no part in what follows.
+    run.arms.retain(|arm| arm.kind != Kind::State);
     if is_wanted(Part::Workflows) {
         run.measure_workflows()?;
     }

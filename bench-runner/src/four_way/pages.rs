@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use flate2::read::MultiGzDecoder;
 use tempfile::TempDir;
-use url::{Host, Url};
+use url::Url;
 
 use super::results::Page;
 use crate::http::{Response, Server};
@@ -26,32 +26,22 @@ impl Pages {
     /// `only` narrows the list to those names, unless it is empty.
     pub fn serve(folder: Option<&Path>, urls: &[Url], only: &[String]) -> Result<Self> {
         let site = Server::start(site::respond)?;
-        let built_in = |(name, path): &(&str, &str)| Page {
-            name: (*name).to_owned(),
-            url: site.url(path),
-            built_in: true,
-        };
-        let mut list: Vec<Page> = site::PAGES.iter().map(built_in).collect();
+        let built_in = |(name, path): (&str, &str)| Page { name: name.into(), url: site.url(path) };
+        let mut list = Vec::from(site::PAGES.map(built_in));
         let folder = folder.map(|folder| serve_folder(folder, &mut list)).transpose()?;
         for url in urls {
-            ensure!(
-                matches!(url.scheme(), "http" | "https"),
-                "{url} is not an http or https address"
-            );
+            let is_web = matches!(url.scheme(), "http" | "https");
+            ensure!(is_web, "{url} is not an http or https address");
             let name = &url[url::Position::BeforeHost..url::Position::AfterPath];
             add(&mut list, name.trim_end_matches('/'), url.to_string());
         }
-        if let Some(unknown) = only.iter().find(|name| list.iter().all(|page| page.name != **name))
-        {
-            let known: Vec<&str> = list.iter().map(|page| page.name.as_str()).collect();
+        let known: Vec<&str> = list.iter().map(|page| page.name.as_str()).collect();
+        if let Some(unknown) = only.iter().find(|name| !known.contains(&name.as_str())) {
             bail!("there is no page {unknown:?}: choose from {}", known.join(", "));
         }
         list.retain(|page| only.is_empty() || only.contains(&page.name));
+        let is_local = |url: &Url| matches!(url.host_str(), Some("localhost" | "127.0.0.1"));
         Ok(Self { list, offline: urls.iter().all(is_local), site, _folder: folder })
-    }
-
-    pub fn has_archives(&self) -> bool {
-        self.list.iter().any(Page::is_archive)
     }
 
     /// The address of a built-in page, whether or not it is on the list.
@@ -61,23 +51,13 @@ impl Pages {
     }
 }
 
-fn is_local(url: &Url) -> bool {
-    matches!(
-        url.host(),
-        Some(Host::Domain("localhost") | Host::Ipv4(std::net::Ipv4Addr::LOCALHOST))
-    )
-}
-
 /// Results are keyed by name, so a repeated one gets a number.
 fn add(list: &mut Vec<Page>, wanted: &str, url: String) {
-    let mut name = wanted.to_owned();
-    for number in 2.. {
-        if list.iter().all(|page| page.name != name) {
-            break;
-        }
-        name = format!("{wanted}-{number}");
+    let (mut name, mut number) = (wanted.to_owned(), 2);
+    while list.iter().any(|page| page.name == name) {
+        (name, number) = (format!("{wanted}-{number}"), number + 1);
     }
-    list.push(Page { name, url, built_in: false });
+    list.push(Page { name, url });
 }
 
 /// Lists the folder's pages, and serves its HTML with the styles, scripts and images beside them.

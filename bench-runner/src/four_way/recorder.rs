@@ -1,34 +1,28 @@
 //! Counts and saves each response, and keeps `results.json` current.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::hash::BuildHasher;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::results::{Call, Kept, Measured, Results, TimedCall, View};
-use super::workflows::Taken;
+use super::results::{Kept, Measured, Results, TimedCall, View};
 use crate::output::write_atomically;
 use crate::runtime;
 use crate::stored::{Stored, results_file};
 use crate::tokens::Size;
 
+/// What was measured, with which arm, on which page.
+type Key<'a> = [&'a str; 3];
+
 pub struct Recorder {
     pub results: Results,
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// Arms repeat themselves, and counting megabytes takes seconds.
-    sizes: HashMap<u64, Size>,
-    hasher: RandomState,
+    pub sizes: HashMap<u64, Size>,
 }
 
 impl Recorder {
-    pub fn new(folder: &Path, results: Results) -> Result<Self> {
-        let (sizes, hasher) = Default::default();
-        let recorder = Self { results, folder: folder.to_owned(), sizes, hasher };
-        recorder.save()?;
-        Ok(recorder)
-    }
-
     /// Saves a text for audit. Returns its path within the results' folder.
     pub fn keep(&self, arm: &str, name: &str, text: &str) -> Result<String> {
         let name = name.replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
@@ -45,7 +39,7 @@ impl Recorder {
     }
 
     fn size(&mut self, text: &str) -> Size {
-        *self.sizes.entry(self.hasher.hash_one(text)).or_insert_with(|| Size::of(text))
+        *self.sizes.entry(self.sizes.hasher().hash_one(text)).or_insert_with(|| Size::of(text))
     }
 
     pub fn add_view(&mut self, arm: &str, page: &str, view: Result<(&str, Kept)>) -> Result<()> {
@@ -53,65 +47,33 @@ impl Recorder {
             let file = self.keep(arm, &self.label(page, Results::VIEW), text)?;
             Ok(View { size: self.size(text), kept, file })
         });
-        self.results.views.push(finished(Results::VIEW, arm, page, view)?);
+        self.results.views.push(finished([Results::VIEW, arm, page], view)?);
         Ok(())
     }
 
-    pub fn add_workflow(
-        &mut self,
-        name: &str,
-        arm: &str,
-        page: &str,
-        run: Result<Vec<Taken>>,
-    ) -> Result<()> {
-        let steps = run.and_then(|steps| self.count(name, arm, page, steps));
-        self.results.workflows.push(finished(name, arm, page, steps)?);
-        Ok(())
-    }
-
-    fn count(
-        &mut self,
-        name: &str,
-        arm: &str,
-        page: &str,
-        run: Vec<Taken>,
-    ) -> Result<Vec<TimedCall>> {
-        let (mut steps, mut number) = (Vec::new(), 0);
-        for taken in run {
-            let mut calls = Vec::new();
-            for call in taken.calls {
-                number += 1;
-                let label = self.label(page, &format!("{name}-{number:02}"));
-                calls.push(Call {
-                    file: self.keep(arm, &label, &call.response)?,
-                    request_size: self.size(&call.request),
-                    response_size: self.size(&call.response),
-                    request: call.request,
-                    milliseconds: call.milliseconds,
-                });
-            }
-            steps.push(TimedCall {
-                action: taken.action.to_owned(),
-                calls,
-                relayed_bytes: taken.relayed_bytes,
-            });
+    pub fn add_workflow(&mut self, key: Key<'_>, mut run: Result<Vec<TimedCall>>) -> Result<()> {
+        let [name, arm, page] = key;
+        for (call, number) in run.iter_mut().flatten().flat_map(|step| &mut step.calls).zip(1..) {
+            let response = std::mem::take(&mut call.response);
+            let label = self.label(page, &format!("{name}-{number:02}"));
+            call.file = self.keep(arm, &label, &response)?;
+            (call.request_size, call.response_size) =
+                (self.size(&call.request), self.size(&response));
         }
-        Ok(steps)
+        self.results.workflows.push(finished(key, run)?);
+        Ok(())
     }
 
     /// Adds a sample to its series. One failure voids the series, since the slow samples would be
     /// the missing ones.
-    pub fn add_latency(
-        &mut self,
-        name: &str,
-        arm: &str,
-        page: &str,
-        sample: Result<f64>,
-    ) -> Result<()> {
-        let sample = finished(name, arm, page, sample.map(|milliseconds| vec![milliseconds]))?;
+    pub fn add_latency(&mut self, key: Key<'_>, sample: Result<f64>) -> Result<()> {
+        let sample = finished(key, sample.map(|milliseconds| vec![milliseconds]))?;
         let all = &mut self.results.latencies;
-        match all.iter_mut().find(|series| series.name == name && series.arm == arm) {
-            Some(series) => series.extend(sample),
+        match all.iter_mut().find(|series| series.name == key[0] && series.arm == key[1]) {
+            Some(series) if sample.failure.is_some() => *series = sample,
+            Some(series) => {
+                series.value.iter_mut().zip(sample.value).for_each(|(a, b)| a.extend(b))
+            }
             None => all.push(sample),
         }
         Ok(())
@@ -123,11 +85,12 @@ impl Recorder {
 }
 
 /// A measurement that Ctrl-C cut short is no failure of the tool: it ends the run instead.
-fn finished<T>(name: &str, arm: &str, page: &str, result: Result<T>) -> Result<Measured<T>> {
-    if let Err(error) = &result {
+fn finished<T>(key: Key<'_>, result: Result<T>) -> Result<Measured<T>> {
+    let [name, arm, page] = key.map(str::to_owned);
+    let failure = result.as_ref().err().map(|error| format!("{error:#}"));
+    if let Some(cause) = &failure {
         runtime::ensure_not_interrupted()?;
-        let cause = format!("{error:#}").replace(char::is_control, " ");
-        eprintln!("  {arm} failed at {name}: {cause:.200}");
+        eprintln!("  {arm} failed at {name}: {:.200}", cause.replace(char::is_control, " "));
     }
-    Ok(Measured::new(name, arm, page, result))
+    Ok(Measured { name, arm, page, value: result.ok(), failure })
 }

@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axsnap::RenderOptions;
-use axsnap_browser::{Browser, Tab};
+use axsnap_browser::Browser;
 use serde_json::{Value, json};
 
 use super::fidelity::Truth;
-use super::results::{Arm, Kind};
 use super::ways::raw;
 use crate::drivers::{COMPACT, Element, Setup, Workspace};
 use crate::runtime;
@@ -23,21 +22,9 @@ const TEXT_AND_LINKS: &str = r#"[
     [...document.links].filter(link => link.checkVisibility()).map(link => link.getAttribute("href").toWellFormed()),
 ]"#;
 
-pub fn arms() -> [Arm; 3] {
-    let version = env!("CARGO_PKG_VERSION");
-    let arm = |id: &str| Arm {
-        id: id.into(),
-        kind: Kind::State,
-        is_peer: false,
-        version: version.into(),
-        fixed_cost: None,
-    };
-    ARMS.map(arm)
-}
-
 pub struct Reading {
     pub truth: Truth,
-    /// For each of [`arms`], its text and the elements that have a ref there. A DOM snapshot
+    /// For each of [`ARMS`], its text and the elements that have a ref there. A DOM snapshot
     /// has none: it is a table of strings, in which neither order nor repetition shows.
     pub states: [(String, Option<Vec<Element>>); 3],
 }
@@ -57,30 +44,18 @@ impl Reference {
     }
 
     /// Each page gets a new tab, so that one that hangs does not spoil the next.
-    fn visit<T>(&self, url: &str, work: impl AsyncFnOnce(&Tab) -> Result<T>) -> Result<T> {
+    pub fn read(&self, url: &str) -> Result<Reading> {
         runtime::ensure_not_interrupted()?;
         let tab = runtime::block_on(self.browser.open_tab())?;
-        let outcome = runtime::within(self.timeout, async {
+        let reading = runtime::within(self.timeout, async {
             tab.navigate(url).await?;
-            work(&tab).await
-        });
-        runtime::block_on(tab.close())?;
-        outcome
-    }
-
-    /// The reply to `getFullAXTree`.
-    pub fn raw_tree(&self, url: &str) -> Result<String> {
-        self.visit(url, async |tab| raw_tree(tab).await)
-    }
-
-    pub(super) fn read(&self, url: &str) -> Result<Reading> {
-        self.visit(url, async |tab| {
             let query = json!({"expression": TEXT_AND_LINKS, "returnByValue": true});
             let mut answer: Value =
                 serde_json::from_slice(&tab.call("Runtime.evaluate", query).await?)?;
             let (text, hrefs): (String, Vec<String>) =
                 serde_json::from_value(answer["result"]["value"].take()).context("no text")?;
-            let truth = Truth::new(&text, &raw::elements(&raw_tree(tab).await?), &hrefs);
+            let tree = tab.call("Accessibility.getFullAXTree", json!({})).await?;
+            let truth = Truth::new(&text, &raw::elements(str::from_utf8(&tree)?), &hrefs);
 
             let page = tab.snapshot().await?;
             let compact = |urls| -> Result<_> {
@@ -92,10 +67,8 @@ impl Reference {
                 tab.call("DOMSnapshot.captureSnapshot", json!({"computedStyles": []})).await?;
             let dom = (String::from_utf8(dom)?, None);
             Ok(Reading { truth, states: [compact(false)?, compact(true)?, dom] })
-        })
+        });
+        runtime::block_on(tab.close())?;
+        reading
     }
-}
-
-async fn raw_tree(tab: &Tab) -> Result<String> {
-    Ok(String::from_utf8(tab.call("Accessibility.getFullAXTree", json!({})).await?)?)
 }

@@ -1,6 +1,5 @@
 //! `results.json`: every sample of a run. All reports are drawn from this alone.
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::machine::Machine;
@@ -20,7 +19,7 @@ pub struct Results {
     pub latencies: Vec<Measured<Vec<f64>>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Arm {
     pub id: String,
     pub kind: Kind,
@@ -30,7 +29,7 @@ pub struct Arm {
     pub fixed_cost: Option<Size>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     /// A way to deliver a page, run inside the runner.
@@ -38,6 +37,7 @@ pub enum Kind {
     /// A real tool, in its own process.
     Tool,
     /// A text of the page, with no actions.
+    #[default]
     State,
 }
 
@@ -45,7 +45,6 @@ pub enum Kind {
 pub struct Page {
     pub name: String,
     pub url: String,
-    pub built_in: bool,
 }
 
 impl Page {
@@ -61,37 +60,11 @@ pub struct Measured<T> {
     pub name: String,
     pub arm: String,
     pub page: String,
-    #[serde(flatten)]
-    pub outcome: Outcome<T>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Outcome<T> {
-    Value(T),
-    Failure(String),
-}
-
-impl<T> Measured<T> {
-    pub fn new(name: &str, arm: &str, page: &str, result: Result<T>) -> Self {
-        let outcome =
-            result.map_or_else(|error| Outcome::Failure(format!("{error:#}")), Outcome::Value);
-        Self { name: name.to_owned(), arm: arm.to_owned(), page: page.to_owned(), outcome }
-    }
-
-    pub fn value(&self) -> Option<&T> {
-        match &self.outcome {
-            Outcome::Value(value) => Some(value),
-            Outcome::Failure(_) => None,
-        }
-    }
-
-    pub fn failure(&self) -> Option<&str> {
-        match &self.outcome {
-            Outcome::Value(_) => None,
-            Outcome::Failure(cause) => Some(cause),
-        }
-    }
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<T>,
+    /// Why there is no value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
 }
 
 /// What an arm shows of a page that it has just opened.
@@ -123,6 +96,8 @@ pub struct TimedCall {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Call {
     pub request: String,
+    #[serde(skip)]
+    pub response: String,
     pub request_size: Size,
     pub response_size: Size,
     pub milliseconds: f64,
@@ -139,25 +114,17 @@ pub fn tokens(steps: &[TimedCall]) -> f64 {
     calls(steps).map(|call| call.response_size.o200k).sum::<usize>() as f64
 }
 
-pub fn find<'a, T>(
-    all: &'a [Measured<T>],
-    name: &str,
-    arm: &str,
-    page: &str,
-) -> Option<&'a Measured<T>> {
-    all.iter().find(|it| it.name == name && it.arm == arm && it.page == page)
+pub fn find<'a, T>(all: &'a [Measured<T>], key: [&str; 3]) -> Option<&'a Measured<T>> {
+    all.iter().find(|it| [&it.name, &it.arm, &it.page] == key)
 }
 
 /// A figure; a word if the measurement failed; nothing if it was not taken.
 pub fn cell<T>(measured: Option<&Measured<T>>, show: impl FnOnce(&T) -> String) -> String {
-    match measured.map(|measured| &measured.outcome) {
-        None => String::new(),
-        Some(Outcome::Value(value)) => show(value),
-        Some(Outcome::Failure(cause)) if cause.starts_with("cannot start") => {
-            "did not start".into()
-        }
-        Some(Outcome::Failure(cause)) if cause.contains("timed out") => "timed out".into(),
-        Some(Outcome::Failure(_)) => "failed".into(),
+    match measured.and_then(|it| it.failure.as_ref()) {
+        None => measured.and_then(|it| it.value.as_ref()).map(show).unwrap_or_default(),
+        Some(cause) if cause.starts_with("cannot start") => "did not start".into(),
+        Some(cause) if cause.contains("timed out") => "timed out".into(),
+        Some(_) => "failed".into(),
     }
 }
 
@@ -171,24 +138,14 @@ impl Results {
     pub const VIEW: &str = "view";
 
     pub fn view(&self, arm: &str, page: &str) -> Option<&View> {
-        find(&self.views, Self::VIEW, arm, page)?.value()
+        find(&self.views, [Self::VIEW, arm, page])?.value.as_ref()
     }
 
     pub fn steps(&self, workflow: &str, arm: &str, page: &str) -> Option<&[TimedCall]> {
-        Some(find(&self.workflows, workflow, arm, page)?.value()?)
+        find(&self.workflows, [workflow, arm, page])?.value.as_deref()
     }
 
-    pub fn fixed_cost(&self, arm: &str) -> Option<Size> {
-        self.arms.iter().find(|it| it.id == arm)?.fixed_cost
-    }
-}
-
-impl Measured<Vec<f64>> {
-    pub fn extend(&mut self, more: Self) {
-        match (&mut self.outcome, more.outcome) {
-            (Outcome::Value(samples), Outcome::Value(new)) => samples.extend(new),
-            (Outcome::Value(_), failure) => self.outcome = failure,
-            (Outcome::Failure(_), _) => {}
-        }
+    pub fn arm_ids(&self) -> Vec<&str> {
+        self.arms.iter().map(|arm| arm.id.as_str()).collect()
     }
 }

@@ -1,8 +1,9 @@
 //! The scripts that every arm follows, step for step.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::drivers::{Action, Call, Driver, Field, Reply};
+use super::results::{Call, TimedCall, calls};
+use crate::drivers::{self, Action, Driver, Field};
 
 pub const FIVE_ACTIONS: &str = "five-actions";
 pub const FORM_FILL: &str = "form-fill";
@@ -20,29 +21,20 @@ pub enum Move {
     Snapshot,
     /// Moves the focus: the one action that is safe on any page.
     Tab,
-    Fill {
-        label: &'static str,
-        text: &'static str,
-    },
+    /// A field's label, and the text.
+    Fill(&'static str, &'static str),
     /// The first element of that role whose name ends so.
-    Click {
-        role: &'static str,
-        ending: String,
-    },
+    Click(&'static str, String),
 }
 
 impl Move {
-    pub fn click(role: &'static str, ending: &str) -> Self {
-        Self::Click { role, ending: ending.to_owned() }
-    }
-
     fn name(&self) -> &'static str {
         match self {
             Self::Open => "navigate",
             Self::Snapshot => "snapshot",
             Self::Tab => "press",
-            Self::Fill { .. } => "fill",
-            Self::Click { .. } => "click",
+            Self::Fill(..) => "fill",
+            Self::Click(..) => "click",
         }
     }
 }
@@ -60,30 +52,21 @@ impl Workflow {
 
     /// `reads` is the k of the models: how many steps of the open-ended workflows are snapshots.
     pub fn named(name: &str, reads: usize) -> Self {
-        use Move::{Fill, Open, Snapshot, Tab};
+        use Move::{Click, Fill, Open, Snapshot, Tab};
         let (moves, proof) = match name {
             FORM_FILL => {
-                let moves = vec![
-                    Open,
-                    Snapshot,
-                    Fill { label: "Skipper", text: "Ada Reed" },
-                    Fill { label: "Telephone", text: "555 0142" },
-                    Fill { label: "Email", text: "ada@boats.example" },
-                    Move::click("button", "Book now"),
-                    Snapshot,
-                ];
-                (
-                    moves,
-                    Some("Ada Reed. We will write to ada@boats.example or ring 555 0142".into()),
-                )
+                let (who, phone, email) = ("Ada Reed", "555 0142", "ada@boats.example");
+                let fills = [Fill("Skipper", who), Fill("Telephone", phone), Fill("Email", email)];
+                let end = [Click("button", "Book now".into()), Snapshot];
+                let proof = format!("{who}. We will write to {email} or ring {phone}");
+                ([&[Open, Snapshot][..], &fills, &end].concat(), Some(proof))
             }
             LINK_LIST => {
-                let (there, back) =
-                    (Move::click("link", " comments"), Move::click("link", "the stories"));
+                let [there, back] = [" comments", "the stories"].map(|it| Click("link", it.into()));
                 (vec![Open, Snapshot, there, Snapshot, back, Snapshot], Some("points by".into()))
             }
             GROWTH => {
-                let star = |number| Move::click("button", &format!("-{number}"));
+                let star = |number| Click("button", format!("-{number}"));
                 (spread(10, reads, star), Some(format!("Starred: {}", 9 - reads)))
             }
             _ => (spread(5, reads, |_| Tab), None),
@@ -92,7 +75,7 @@ impl Workflow {
     }
 
     /// A run counts only if no call failed and the page shows that the actions worked.
-    pub fn run(&self, driver: &mut Driver, url: &str) -> Result<Vec<Taken>> {
+    pub fn run(&self, driver: &mut Driver, url: &str) -> Result<Vec<TimedCall>> {
         let mut walk = Walk::new(url);
         let mut steps =
             self.moves.iter().map(|step| walk.take(driver, step)).collect::<Result<Vec<_>>>()?;
@@ -101,8 +84,8 @@ impl Workflow {
                 steps.push(walk.take(driver, &Move::Snapshot)?);
             }
             let last_action = steps.iter().rposition(|step| step.action != Move::Snapshot.name());
-            let mut replies = steps[last_action.unwrap_or(0)..].iter().flat_map(|step| &step.calls);
-            ensure!(replies.any(|call| call.response.contains(proof)), "never showed {proof:?}");
+            let shows = |call: &Call| call.response.contains(proof);
+            ensure!(calls(&steps[last_action.unwrap_or(0)..]).any(shows), "never showed {proof:?}");
             steps.truncate(self.moves.len());
         }
         Ok(steps)
@@ -117,18 +100,6 @@ fn spread(length: usize, reads: usize, action: impl Fn(usize) -> Move) -> Vec<Mo
     [Move::Open].into_iter().chain((0..rest).map(step)).collect()
 }
 
-pub struct Taken {
-    pub action: &'static str,
-    pub calls: Vec<Call>,
-    pub relayed_bytes: Option<u64>,
-}
-
-impl Taken {
-    pub fn milliseconds(&self) -> f64 {
-        self.calls.iter().map(|call| call.milliseconds).sum()
-    }
-}
-
 /// An agent's way through one page. It knows no refs but those in the replies so far.
 pub struct Walk {
     url: String,
@@ -140,41 +111,40 @@ impl Walk {
         Self { url: url.to_owned(), replies: Vec::new() }
     }
 
-    pub fn take(&mut self, driver: &mut Driver, step: &Move) -> Result<Taken> {
+    pub fn take(&mut self, driver: &mut Driver, step: &Move) -> Result<TimedCall> {
         driver.take_calls();
-        let relayed_before = driver.relayed_bytes();
+        let relayed_before = driver.connection.relayed_bytes();
         let reply = match step {
-            Move::Open => driver.perform(&Action::Open { url: &self.url }),
+            Move::Open => driver.perform(&Action::Open(&self.url)),
             Move::Snapshot => driver.perform(&Action::Snapshot),
             Move::Tab => driver.perform(&Action::Press("Tab")),
-            Move::Fill { label, text } => {
+            Move::Fill(label, text) => {
                 let target = self.locate(driver, "textbox", label)?;
                 let field = Field { target: &target, role: "textbox", value: text };
-                driver.perform(&Action::Form { fields: &[field], submit: false })
+                driver.perform(&Action::Form(&[field], false))
             }
-            Move::Click { role, ending } => {
+            Move::Click(role, ending) => {
                 let target = self.locate(driver, role, ending)?;
-                driver.perform(&Action::Click { target: &target })
+                driver.perform(&Action::Click(&target))
             }
         };
-        let reply = match reply.with_context(|| step.name())? {
-            Reply { is_error: true, text, .. } => bail!("{}: {text}", step.name()),
-            reply if matches!(step, Move::Snapshot) => {
-                driver.read_linked_file(&reply)?.unwrap_or(reply)
-            }
-            reply => reply,
-        };
-        self.replies.push(reply.text);
-        let relayed = driver.relayed_bytes().zip(relayed_before).map(|(now, before)| now - before);
-        Ok(Taken { action: step.name(), calls: driver.take_calls(), relayed_bytes: relayed })
+        let reply = reply.with_context(|| step.name())?;
+        let is_look = matches!(step, Move::Snapshot);
+        self.replies.push(if is_look { driver.follow_link(reply)? } else { reply });
+        let relayed =
+            driver.connection.relayed_bytes().zip(relayed_before).map(|(now, before)| now - before);
+        let calls = driver.take_calls().into_iter().map(|call| {
+            let drivers::Call { request, response, milliseconds } = call;
+            Call { request, response, milliseconds, ..Call::default() }
+        });
+        Ok(TimedCall { action: step.name().into(), calls: calls.collect(), relayed_bytes: relayed })
     }
 
     fn locate(&self, driver: &Driver, role: &str, ending: &str) -> Result<String> {
         let mut newest_first = self.replies.iter().rev().flat_map(|reply| driver.elements(reply));
         let found = newest_first.find(|it| it.role == role && it.name.trim_end().ends_with(ending));
-        Ok(found
-            .with_context(|| format!("no reply gave a ref to the {role} {ending:?}"))?
-            .reference)
+        let missing = || format!("no reply gave a ref to the {role} {ending:?}");
+        Ok(found.with_context(missing)?.reference)
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::api::{Api, Conversation, Effort, Image, ToolCall, ToolResult, Turn, count_of, text_of};
+use super::api::{Api, Conversation, Effort, Image, ToolCall, ToolResult, Turn, count, text_of};
 use crate::price::Usage;
 
 /// This API needs a limit, and thinking counts towards it.
@@ -23,11 +23,9 @@ impl Api for Anthropic {
     }
 
     fn request(&self, model: &str, effort: &Effort, conversation: &Conversation) -> Value {
-        let tools: Vec<Value> = (conversation.tools.iter())
-            .map(|tool| {
-                json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })
-            })
-            .collect();
+        let tools = conversation.tools.iter().map(|it| {
+            json!({ "name": it.name, "description": it.description, "input_schema": it.schema })
+        });
         // This API caches only up to a mark: one after the tools and prompt, one after the history.
         let mark = json!({ "type": "ephemeral" });
         let mut messages = conversation.messages.clone();
@@ -40,7 +38,7 @@ impl Api for Anthropic {
             "max_tokens": effort.max_output_tokens.unwrap_or(MAX_OUTPUT_TOKENS),
             "output_config": effort.reasoning_effort.as_ref().map(|it| json!({ "effort": it })),
             "system": [{ "type": "text", "text": conversation.system, "cache_control": mark }],
-            "tools": tools,
+            "tools": Value::from_iter(tools),
             "messages": messages,
         })
     }
@@ -53,7 +51,7 @@ impl Api for Anthropic {
             name: text_of(&block["name"]),
             arguments: Ok(block["input"].clone()),
         };
-        let count = |field: &str| count_of(&response["usage"][field]);
+        let count = |field| count(response, field);
         let reason = text_of(&response["stop_reason"]);
         Ok(Turn {
             // Thinking blocks must go back unchanged.
@@ -62,10 +60,9 @@ impl Api for Anthropic {
             calls: of_type("tool_use").map(call).collect(),
             cut_short: (!matches!(&*reason, "end_turn" | "tool_use")).then_some(reason),
             usage: Usage {
-                fresh: count("input_tokens").context("it has no `usage.input_tokens`")?
-                    + count("cache_creation_input_tokens").unwrap_or(0),
+                fresh: count("input_tokens")? + count("cache_creation_input_tokens").unwrap_or(0),
                 cached: count("cache_read_input_tokens").unwrap_or(0),
-                output: count("output_tokens").context("it has no `usage.output_tokens`")?,
+                output: count("output_tokens")?,
             },
         })
     }

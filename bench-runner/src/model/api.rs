@@ -8,6 +8,10 @@ use serde_json::{Value, json};
 use crate::drivers::{Definitions, Reply, image_type};
 use crate::price::Usage;
 
+const PROMPT: &str = "You carry out one task in a web browser, with the tools that you are given. \
+    Use as few tokens as you can. When you have finished, or cannot, end your reply with a line \
+    that holds `ANSWER:` followed by the answer and nothing else.";
+
 /// How much a model may think and write in one turn. `None` leaves it to the API.
 #[derive(Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,39 +24,16 @@ pub struct Effort {
     pub max_output_tokens: Option<u32>,
 }
 
-/// What a model works with.
-pub struct Toolbox {
-    /// The rules of the work, and the skill file of a command-line tool.
-    pub guide: String,
-    pub tools: Vec<ToolDefinition>,
-}
-
-impl Toolbox {
-    /// `own` are the tools that the runner adds to the browser's.
-    pub fn new(rules: &str, browser: &Definitions, own: Vec<ToolDefinition>) -> Self {
-        match browser {
-            Definitions::Skill(skill) => Self { guide: format!("{rules}\n\n{skill}"), tools: own },
-            Definitions::Tools(listed) => Self {
-                guide: rules.to_owned(),
-                tools: listed.iter().map(ToolDefinition::listed).chain(own).collect(),
-            },
-        }
-    }
-}
-
+/// It is written as a function of OpenAI's.
+#[derive(Serialize)]
 pub struct ToolDefinition {
     pub name: String,
     pub description: String,
+    #[serde(rename = "parameters")]
     pub schema: Value,
 }
 
 impl ToolDefinition {
-    /// From an entry of an MCP server's `tools/list`.
-    fn listed(tool: &Value) -> Self {
-        let (name, description) = (text_of(&tool["name"]), text_of(&tool["description"]));
-        Self { name, description, schema: tool["inputSchema"].clone() }
-    }
-
     pub fn with_one_argument(name: &str, description: &str, field: &str, schema: Value) -> Self {
         let schema =
             json!({ "type": "object", "properties": { field: schema }, "required": [field] });
@@ -66,6 +47,22 @@ pub struct Conversation {
     pub tools: Vec<ToolDefinition>,
     /// In the API's own form.
     pub messages: Vec<Value>,
+}
+
+impl Conversation {
+    /// `own` are the tools that the runner adds to the browser's.
+    pub fn new(rules: &str, browser: &Definitions, mut own: Vec<ToolDefinition>) -> Self {
+        let mut system = format!("{PROMPT}\n\n{rules}");
+        let listed = |tool: &Value| {
+            let (name, description) = (text_of(&tool["name"]), text_of(&tool["description"]));
+            ToolDefinition { name, description, schema: tool["inputSchema"].clone() }
+        };
+        match browser {
+            Definitions::Skill(skill) => system += &format!("\n\n{skill}"),
+            Definitions::Tools(tools) => own = tools.iter().map(listed).chain(own).collect(),
+        }
+        Self { system, tools: own, messages: Vec::new() }
+    }
 }
 
 pub struct ToolCall {
@@ -149,8 +146,10 @@ pub trait Api {
     fn result_messages(&self, results: &[ToolResult]) -> Vec<Value>;
 }
 
-pub fn count_of(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
+/// One of the response's counts of tokens.
+pub fn count(response: &Value, path: &str) -> Result<usize> {
+    let count = response["usage"].pointer(&format!("/{path}")).and_then(Value::as_u64);
+    Ok(count.with_context(|| format!("it has no `usage/{path}`"))?.try_into()?)
 }
 
 /// The string in a field, or nothing.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde_json::Value;
 use ureq::http::Response;
 use url::{Host, Url};
@@ -20,14 +20,17 @@ const OUT_OF_MONEY: [&str; 4] = [
     "credit balance is too low",
 ];
 
+pub type Answer<T> = Result<T, (Failure, Error)>;
+
+#[derive(PartialEq)]
 pub enum Failure {
     /// This conversation was refused, as when it outgrew the model's context. Others may do.
-    Conversation(Error),
+    Conversation,
     /// The last try was answered with status 500. llama.cpp sends that for a conversation that it
     /// cannot take, such as one with a picture, so it may be either of the others.
-    Server(Error),
+    Server,
     /// No request will do: the key, the model's name or the service is at fault.
-    Endpoint(Error),
+    Endpoint,
 }
 
 pub struct Endpoint {
@@ -36,18 +39,10 @@ pub struct Endpoint {
     headers: Vec<(&'static str, String)>,
 }
 
-struct Attempt {
-    status: u16,
-    body: String,
-    retry_after: Option<Duration>,
-}
-
 impl Endpoint {
     pub fn new(base: &Url, path: &str, headers: Vec<(&'static str, String)>) -> Result<Self> {
-        ensure!(
-            matches!(base.scheme(), "http" | "https"),
-            "--endpoint must be an http or https URL"
-        );
+        let is_web = matches!(base.scheme(), "http" | "https");
+        ensure!(is_web, "--endpoint must be an http or https URL");
         let mut url = base.clone();
         url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
         // It fails only when it is installed already.
@@ -67,68 +62,54 @@ impl Endpoint {
         Ok(Self { client: config.build().into(), url: url.into(), headers })
     }
 
-    pub fn post(&self, request: &Value) -> Result<Value, Failure> {
-        let body = request.to_string();
+    pub fn post(&self, request: &Value) -> Answer<Value> {
+        let (body, url) = (request.to_string(), &self.url);
         let mut tries = 0;
         loop {
             tries += 1;
-            let (problem, status, asked_pause) = match self.attempt(&body) {
-                Ok(attempt) if attempt.status == 200 => {
-                    return serde_json::from_str(&attempt.body).map_err(|error| {
-                        Failure::Endpoint(anyhow!("{} did not answer in JSON: {error}", self.url))
-                    });
+            let (problem, failure, asked_pause) = match self.attempt(&body) {
+                Ok((200, text, _)) => {
+                    let json = serde_json::from_str(&text);
+                    let json = json.with_context(|| format!("{url} did not answer in JSON"));
+                    return json.map_err(|error| (Failure::Endpoint, error));
                 }
-                Ok(attempt) => {
-                    let problem = anyhow!("{} answered {}", self.url, attempt.describe());
-                    if matches!(attempt.status, 400 | 413) && !attempt.is_out_of_money() {
-                        return Err(Failure::Conversation(problem));
-                    } else if !attempt.is_worth_repeating() {
-                        return Err(Failure::Endpoint(problem));
+                Ok((status, text, pause)) => {
+                    // Every API explains in `error.message`; a gateway may send anything.
+                    let json: Value = serde_json::from_str(&text).unwrap_or_default();
+                    let message = json["error"]["message"].as_str().unwrap_or(&text);
+                    let problem = anyhow!("{url} answered {status}: {message:.300}");
+                    let has_money = !OUT_OF_MONEY.iter().any(|code| text.contains(code));
+                    match status {
+                        400 | 413 if has_money => return Err((Failure::Conversation, problem)),
+                        500 if has_money => (problem, Failure::Server, pause),
+                        408 | 409 | 429 | 501.. if has_money => (problem, Failure::Endpoint, pause),
+                        _ => return Err((Failure::Endpoint, problem)),
                     }
-                    (problem, Some(attempt.status), attempt.retry_after)
                 }
-                Err(error) => (anyhow!("{} could not be reached: {error}", self.url), None, None),
+                Err(error) => {
+                    (anyhow!("{url} cannot be reached: {error}"), Failure::Endpoint, None)
+                }
             };
             let backoff =
                 FIRST_PAUSE.mul_f64(f64::from(1 << (tries - 1)) * (1.0 + fastrand::f64() / 4.0));
             let pause = asked_pause.unwrap_or(backoff);
             if tries == ATTEMPTS || pause > LONGEST_PAUSE {
-                let failure = if status == Some(500) { Failure::Server } else { Failure::Endpoint };
-                return Err(failure(problem.context(format!("gave up at try {tries}"))));
+                return Err((failure, problem.context(format!("gave up at try {tries}"))));
             }
             eprintln!("{problem}; trying again in {pause:.1?}");
             std::thread::sleep(pause);
         }
     }
 
-    fn attempt(&self, body: &str) -> Result<Attempt, ureq::Error> {
+    /// The status, the body, and the pause that is asked for.
+    fn attempt(&self, body: &str) -> Result<(u16, String, Option<Duration>), ureq::Error> {
         let mut request = self.client.post(&self.url).content_type("application/json");
         for (name, value) in &self.headers {
             request = request.header(*name, value);
         }
         let mut response = request.send(body)?;
-        Ok(Attempt {
-            status: response.status().as_u16(),
-            retry_after: retry_after(&response),
-            body: response.body_mut().read_to_string()?,
-        })
-    }
-}
-
-impl Attempt {
-    fn is_worth_repeating(&self) -> bool {
-        matches!(self.status, 408 | 409 | 429 | 500..) && !self.is_out_of_money()
-    }
-
-    fn is_out_of_money(&self) -> bool {
-        OUT_OF_MONEY.iter().any(|code| self.body.contains(code))
-    }
-
-    /// Both APIs put their explanation in `error.message`; a gateway may send anything.
-    fn describe(&self) -> String {
-        let json: Value = serde_json::from_str(&self.body).unwrap_or_default();
-        let message = json["error"]["message"].as_str().unwrap_or(&self.body);
-        format!("{}: {}", self.status, message.chars().take(300).collect::<String>())
+        let text = response.body_mut().read_to_string()?;
+        Ok((response.status().as_u16(), text, retry_after(&response)))
     }
 }
 

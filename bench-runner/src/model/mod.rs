@@ -10,9 +10,9 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use self::api::{Api, Conversation, Effort, ToolResult, Turn};
-pub use self::api::{ToolCall, ToolDefinition, Toolbox};
-use self::endpoint::{Endpoint, Failure};
+use self::api::{Api, Effort, ToolResult, Turn};
+pub use self::api::{Conversation, ToolCall, ToolDefinition};
+use self::endpoint::{Answer, Endpoint, Failure};
 use crate::drivers::Reply;
 use crate::price::{Prices, Usage};
 use crate::runtime;
@@ -21,9 +21,6 @@ use crate::runtime;
 const KEY_VARIABLE: &str = "AXSNAP_MODEL_KEY";
 
 const ANSWER_MARK: &str = "ANSWER:";
-const PROMPT: &str = "You carry out one task in a web browser, with the tools that you are given. \
-    Use as few tokens as you can. When you have finished, or cannot, end your reply with a line \
-    that holds `ANSWER:` followed by the answer and nothing else.";
 
 #[derive(clap::Args)]
 #[command(
@@ -78,7 +75,7 @@ pub struct Spending {
 }
 
 pub struct Model {
-    settings: Settings,
+    pub settings: Settings,
     api: &'static dyn Api,
     endpoint: Endpoint,
 }
@@ -97,18 +94,9 @@ impl Model {
         };
         let key = std::env::var(KEY_VARIABLE).ok();
         let endpoint = Endpoint::new(base, api.path(), api.headers(key.as_deref().map(str::trim)))?;
-        let settings = Settings {
-            name: name.clone(),
-            api: *protocol,
-            max_turns,
-            effort: options.effort.clone(),
-            prices,
-        };
+        let effort = options.effort.clone();
+        let settings = Settings { name: name.clone(), api: *protocol, max_turns, effort, prices };
         Ok(Some(Self { settings, api, endpoint }))
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.settings
     }
 
     /// The inner result is the model's answer or why it has none; the outer, a broken endpoint.
@@ -116,42 +104,28 @@ impl Model {
     pub fn solve(
         &self,
         goal: &str,
-        toolbox: Toolbox,
+        mut conversation: Conversation,
         mut run: impl FnMut(ToolCall) -> Result<Reply>,
     ) -> Result<(Result<String>, Spending)> {
-        let mut conversation = Conversation {
-            system: format!("{PROMPT}\n\n{}", toolbox.guide),
-            tools: toolbox.tools,
-            messages: vec![self.api.user_message(goal)],
-        };
+        conversation.messages.push(self.api.user_message(goal));
         let mut spending = Spending::default();
         while spending.turns < self.settings.max_turns {
             runtime::ensure_not_interrupted()?;
             let turn = match self.ask(&conversation, &mut spending) {
                 Ok(turn) => turn,
-                // A driver that cannot even begin has not failed the task.
-                Err(Failure::Conversation(error)) if spending.turns > 0 => {
-                    return Ok((Err(error), spending));
+                Err((failure, error)) => {
+                    // A driver that cannot even begin has not failed the task.
+                    let fails_run = spending.turns > 0
+                        && (failure == Failure::Conversation
+                            || failure == Failure::Server && self.takes_opening(&mut conversation));
+                    return if fails_run { Ok((Err(error), spending)) } else { Err(error) };
                 }
-                Err(Failure::Server(error))
-                    if spending.turns > 0 && self.takes_opening(&mut conversation) =>
-                {
-                    return Ok((Err(error), spending));
-                }
-                Err(
-                    Failure::Conversation(error)
-                    | Failure::Server(error)
-                    | Failure::Endpoint(error),
-                ) => return Err(error),
             };
             if turn.calls.is_empty() || turn.cut_short.is_some() {
                 return Ok((final_answer(&turn), spending));
             }
-            let results: Result<Vec<_>> = turn
-                .calls
-                .into_iter()
-                .map(|call| Ok(ToolResult::new(call.id.clone(), run(call)?)))
-                .collect();
+            let answer = |call: ToolCall| Ok(ToolResult::new(call.id.clone(), run(call)?));
+            let results: Result<Vec<_>> = turn.calls.into_iter().map(answer).collect();
             conversation.messages.extend(turn.messages);
             match results {
                 Ok(results) => conversation.messages.extend(self.api.result_messages(&results)),
@@ -167,7 +141,7 @@ impl Model {
         self.ask(conversation, &mut Spending::default()).is_ok()
     }
 
-    fn ask(&self, conversation: &Conversation, spending: &mut Spending) -> Result<Turn, Failure> {
+    fn ask(&self, conversation: &Conversation, spending: &mut Spending) -> Answer<Turn> {
         let start = std::time::Instant::now();
         let mut request =
             self.api.request(&self.settings.name, &self.settings.effort, conversation);
@@ -178,7 +152,7 @@ impl Model {
         let response = self.endpoint.post(&request)?;
         let mut turn = (self.api.read_turn(&response))
             .context("the endpoint's reply does not fit --api")
-            .map_err(Failure::Endpoint)?;
+            .map_err(|error| (Failure::Endpoint, error))?;
         // Through the Responses API, llama.cpp calls a reply complete although the limit cut it.
         let limit = self.settings.effort.max_output_tokens;
         if limit.is_some_and(|limit| turn.usage.output >= limit as usize) {

@@ -1,9 +1,9 @@
 //! OpenAI's Chat Completions API, which many other servers also speak.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::api::{Api, Conversation, Effort, ToolCall, ToolResult, Turn, count_of, text_of};
+use super::api::{Api, Conversation, Effort, ToolCall, ToolResult, Turn, count, text_of};
 use crate::price::Usage;
 
 pub struct OpenAi;
@@ -14,31 +14,22 @@ impl Api for OpenAi {
     }
 
     fn request(&self, model: &str, effort: &Effort, conversation: &Conversation) -> Value {
-        let tools: Vec<Value> = (conversation.tools.iter())
-            .map(|tool| {
-                let function =
-                    json!({ "name": tool.name, "description": tool.description, "parameters": tool.schema });
-                json!({ "type": "function", "function": function })
-            })
-            .collect();
+        let tool = |tool| json!({ "type": "function", "function": tool });
         let mut messages = vec![json!({ "role": "system", "content": conversation.system })];
         messages.extend_from_slice(&conversation.messages);
         json!({
             "model": model,
             "max_completion_tokens": effort.max_output_tokens,
             "reasoning_effort": effort.reasoning_effort,
-            "tools": tools,
+            "tools": Value::from_iter(conversation.tools.iter().map(tool)),
             "messages": messages,
         })
     }
 
     fn read_turn(&self, response: &Value) -> Result<Turn> {
         let choice = &response["choices"][0];
-        let mut message = choice
-            .get("message")
-            .filter(|it| it.is_object())
-            .context("it has no `choices[0].message`")?
-            .clone();
+        let mut message = choice["message"].clone();
+        ensure!(message.is_object(), "it has no `choices[0].message`");
         let written = message.get_mut("tool_calls").and_then(Value::as_array_mut);
         let call = |call: &mut Value| ToolCall {
             id: text_of(&call["id"]),
@@ -46,22 +37,13 @@ impl Api for OpenAi {
             arguments: arguments(call.pointer_mut("/function/arguments")),
         };
         let calls = written.into_iter().flatten().map(call).collect();
-        let count = |pointer: &str| response["usage"].pointer(pointer).and_then(count_of);
-        let input = count("/prompt_tokens").context("it has no `usage.prompt_tokens`")?;
-        let cached = count("/prompt_tokens_details/cached_tokens").unwrap_or(0);
         let reason = text_of(&choice["finish_reason"]);
         Ok(Turn {
             text: text_of(&message["content"]),
             messages: vec![message],
             calls,
             cut_short: matches!(&*reason, "length" | "content_filter").then_some(reason),
-            usage: Usage {
-                // Unlike Anthropic's, this count of input includes what was cached.
-                fresh: input.saturating_sub(cached),
-                cached,
-                output: count("/completion_tokens")
-                    .context("it has no `usage.completion_tokens`")?,
-            },
+            usage: usage(response, "prompt_tokens", "completion_tokens")?,
         })
     }
 
@@ -77,6 +59,13 @@ impl Api for OpenAi {
         }
         messages
     }
+}
+
+/// Unlike Anthropic's, the count of input includes what was cached.
+pub fn usage(response: &Value, input: &str, output: &str) -> Result<Usage> {
+    let cached = count(response, &format!("{input}_details/cached_tokens")).unwrap_or(0);
+    let fresh = count(response, input)?.saturating_sub(cached);
+    Ok(Usage { fresh, cached, output: count(response, output)? })
 }
 
 /// A call's arguments, which come as JSON in a string. Any other string is replaced by an empty

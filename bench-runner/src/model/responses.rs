@@ -3,9 +3,8 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::api::{Api, Conversation, Effort, ToolCall, ToolResult, Turn, count_of, text_of};
-use super::openai::arguments;
-use crate::price::Usage;
+use super::api::{Api, Conversation, Effort, ToolCall, ToolResult, Turn, text_of};
+use super::openai::{arguments, usage};
 
 pub struct Responses;
 
@@ -21,13 +20,9 @@ impl Api for Responses {
     fn request(&self, model: &str, effort: &Effort, conversation: &Conversation) -> Value {
         // A strict tool would have to be sent every optional argument.
         let tools = conversation.tools.iter().map(|tool| {
-            json!({
-                "type": "function",
-                "name": tool.name,
-                "description": tool.description,
-                "parameters": tool.schema,
-                "strict": false,
-            })
+            let mut tool = json!(tool);
+            (tool["type"], tool["strict"]) = (json!("function"), json!(false));
+            tool
         });
         json!({
             "model": model,
@@ -52,19 +47,12 @@ impl Api for Responses {
         let calls = items.iter_mut().filter(|it| it["type"] == "function_call").map(call).collect();
         let messages = items.iter().filter(|item| item["type"] == "message");
         let parts = messages.filter_map(|item| item["content"].as_array()).flatten();
-        let count = |pointer: &str| response["usage"].pointer(pointer).and_then(count_of);
-        let input = count("/input_tokens").context("it has no `usage.input_tokens`")?;
-        let cached = count("/input_tokens_details/cached_tokens").unwrap_or(0);
         Ok(Turn {
             text: parts.map(|part| text_of(&part["text"])).collect(),
             messages: items,
             calls,
             cut_short: response["incomplete_details"]["reason"].as_str().map(str::to_owned),
-            usage: Usage {
-                fresh: input.saturating_sub(cached),
-                cached,
-                output: count("/output_tokens").context("it has no `usage.output_tokens`")?,
-            },
+            usage: usage(response, "input_tokens", "output_tokens")?,
         })
     }
 

@@ -10,9 +10,6 @@ const INK: &str = "#1f2328";
 const QUIET: &str = "#59636e";
 const RULE: &str = "#d8dee4";
 
-/// A title, and a line under it that says what is measured.
-pub struct Heading<'a>(pub &'a str, pub &'a str);
-
 #[derive(Default)]
 pub struct Bar {
     pub label: String,
@@ -26,11 +23,8 @@ pub struct Bar {
     pub cells: Vec<String>,
 }
 
-pub struct Series {
-    pub label: String,
-    pub colour: &'static str,
-    pub values: Vec<f64>,
-}
+/// A label, a colour and the values.
+pub type Series<'a> = (&'a str, &'static str, Vec<f64>);
 
 struct Canvas(String);
 
@@ -50,7 +44,7 @@ impl Canvas {
         );
     }
 
-    fn finish(self, Heading(title, subtitle): Heading<'_>, height: f64) -> String {
+    fn finish(self, [title, subtitle]: [&str; 2], height: f64) -> String {
         let (title, subtitle) = (escape(title), escape(subtitle));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" \
@@ -63,8 +57,8 @@ impl Canvas {
     }
 }
 
-/// Horizontal bars from zero, the shortest first.
-pub fn bars(heading: Heading<'_>, columns: &[&str], mut bars: Vec<Bar>) -> Option<String> {
+/// Horizontal bars from zero, the shortest first. A heading is a title and a line under it.
+pub fn bars(heading: [&str; 2], columns: &[&str], mut bars: Vec<Bar>) -> Option<String> {
     const LEFT: f64 = 175.0;
     const CHARACTER: f64 = 6.8;
     const COLUMN: f64 = 92.0;
@@ -95,12 +89,12 @@ pub fn bars(heading: Heading<'_>, columns: &[&str], mut bars: Vec<Bar>) -> Optio
 }
 
 /// Values over steps that count from 1, each line named at its end.
-pub fn lines(heading: Heading<'_>, series: &[Series]) -> Option<String> {
+pub fn lines(heading: [&str; 2], series: &[Series<'_>]) -> Option<String> {
     const LEFT: f64 = 70.0;
     const RIGHT: f64 = WIDTH - 250.0;
     const BOTTOM: f64 = 400.0;
-    let steps = series.iter().map(|one| one.values.len()).max()?;
-    let highest = series.iter().flat_map(|one| &one.values).copied().reduce(f64::max)?;
+    let steps = series.iter().map(|(.., values)| values.len()).max()?;
+    let highest = series.iter().flat_map(|(.., values)| values).copied().reduce(f64::max)?;
     let tick = round_step(highest / 6.0);
     let ticks = (highest / tick).ceil().max(1.0);
     let x = |step: usize| LEFT + (RIGHT - LEFT) * step as f64 / (steps.max(2) - 1) as f64;
@@ -114,23 +108,16 @@ pub fn lines(heading: Heading<'_>, series: &[Series]) -> Option<String> {
     for step in 0..steps {
         canvas.text((x(step), BOTTOM + 16.0), "middle", QUIET, &(step + 1).to_string());
     }
-    let mut ends: Vec<_> =
-        series.iter().filter_map(|one| Some((one, *one.values.last()?))).collect();
+    let mut ends: Vec<_> = series.iter().filter_map(|one| Some((one, *one.2.last()?))).collect();
     ends.sort_by(|a, b| a.1.total_cmp(&b.1));
     // From the bottom up, each label keeps clear of the one below and leaves room for those above.
     let mut below = BOTTOM + 15.0;
-    for (rank, &(one, last)) in ends.iter().enumerate() {
-        let points: Vec<_> =
-            (0..).zip(&one.values).map(|(step, &value)| (x(step), y(value))).collect();
-        canvas.line(&points, one.colour, 2.0);
+    for (rank, &((label, colour, values), last)) in ends.iter().enumerate() {
+        let points: Vec<_> = (0..).zip(values).map(|(step, &value)| (x(step), y(value))).collect();
+        canvas.line(&points, colour, 2.0);
         below = y(last).min(below - 15.0).max(TOP + 15.0 * (ends.len() - 1 - rank) as f64);
-        canvas.line(&[(RIGHT + 3.0, y(last)), (RIGHT + 26.0, below)], one.colour, 0.6);
-        canvas.text(
-            (RIGHT + 30.0, below),
-            "start",
-            one.colour,
-            &format!("{} {}", one.label, grouped(last)),
-        );
+        canvas.line(&[(RIGHT + 3.0, y(last)), (RIGHT + 26.0, below)], colour, 0.6);
+        canvas.text((RIGHT + 30.0, below), "start", colour, &format!("{label} {}", grouped(last)));
     }
     Some(canvas.finish(heading, BOTTOM + 34.0))
 }
@@ -147,14 +134,10 @@ mod tests {
 
     #[test]
     fn no_data_gives_no_chart_and_zeros_give_a_valid_one() {
-        let heading = || Heading("t", "s");
-        let series = |values| [Series { label: "<b>".into(), colour: "red", values }];
-        assert!(bars(heading(), &[], Vec::new()).is_none());
-        assert!(lines(heading(), &series(Vec::new())).is_none());
-
+        assert!(bars(["t", "s"], &[], Vec::new()).is_none());
         let bar = Bar { label: "<b>".into(), ..Bar::default() };
-        let zero = series(vec![0.0]);
-        for chart in [bars(heading(), &[], vec![bar]), lines(heading(), &zero)] {
+        let zero = [("<b>", "red", vec![0.0])];
+        for chart in [bars(["t", "s"], &[], vec![bar]), lines(["t", "s"], &zero)] {
             let chart = chart.unwrap();
             assert!(chart.contains("&lt;b&gt;"), "{chart}");
             assert!(!["<b>", "NaN", "inf"].iter().any(|fault| chart.contains(fault)), "{chart}");

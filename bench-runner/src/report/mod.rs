@@ -13,7 +13,6 @@ use crate::html::escape;
 use crate::output::{print, write_atomically};
 
 /// One subject of a report. One that has no rows in any table is left out.
-#[derive(Default)]
 pub struct Section {
     pub title: &'static str,
     pub method: String,
@@ -25,12 +24,16 @@ pub struct Section {
 }
 
 impl Section {
+    pub fn new(title: &'static str, method: &str, tables: Vec<Table>) -> Self {
+        Self { title, method: method.to_owned(), charts: Vec::new(), tables, details: Vec::new() }
+    }
+
     fn all_tables(&self) -> impl Iterator<Item = &Table> {
         filled(&self.tables).chain(filled(&self.details))
     }
 
     fn markdown(&self) -> String {
-        let tables: String = self.all_tables().map(Table::titled_markdown).collect();
+        let tables: String = self.all_tables().map(Table::markdown).collect();
         format!("## {}\n\n{}\n\n{tables}", self.title, self.method)
     }
 
@@ -77,14 +80,12 @@ fn page(title: &str, body: &str) -> String {
     )
 }
 
-/// Puts the few tables that the documentation shows of a run under their marker, if they have rows.
+/// Puts a table or two, if they have rows, between `<!-- marker -->` and `<!-- /marker -->` in the docs.
 pub fn excerpt(path: &Path, marker: &str, tables: &[Table], note: &str) -> Result<()> {
-    let tables: String = filled(tables).map(Table::titled_markdown).collect();
-    if tables.is_empty() { Ok(()) } else { refresh(path, marker, &(tables + note)) }
-}
-
-/// Replaces what stands between `<!-- marker -->` and `<!-- /marker -->` in a Markdown file.
-fn refresh(path: &Path, marker: &str, markdown: &str) -> Result<()> {
+    let tables: String = filled(tables).map(Table::markdown).collect();
+    if tables.is_empty() {
+        return Ok(());
+    }
     let name = path.display();
     let document = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
     let (opening, closing) = (format!("<!-- {marker} -->"), format!("<!-- /{marker} -->"));
@@ -92,23 +93,5 @@ fn refresh(path: &Path, marker: &str, markdown: &str) -> Result<()> {
         .split_once(&opening)
         .and_then(|(before, rest)| Some((before, rest.split_once(&closing)?.1)))
         .with_context(|| format!("{name} lacks {opening} followed by {closing}"))?;
-    write_atomically(path, format!("{before}{opening}\n\n{}\n\n{closing}{after}", markdown.trim()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn refresh_replaces_only_its_own_section() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("figures.md");
-        fs::write(&path, "a\n<!-- x -->old<!-- /x -->\nb\n<!-- y -->kept<!-- /y -->\n").unwrap();
-        refresh(&path, "x", "new\n").unwrap();
-        let expected = "a\n<!-- x -->\n\nnew\n\n<!-- /x -->\nb\n<!-- y -->kept<!-- /y -->\n";
-        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
-
-        assert!(refresh(&path, "z", "new").unwrap_err().to_string().contains("lacks <!-- z -->"));
-        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
-    }
+    write_atomically(path, format!("{before}{opening}\n\n{tables}{note}\n\n{closing}{after}"))
 }

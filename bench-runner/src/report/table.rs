@@ -15,19 +15,18 @@ impl Table {
         Self { title: title.to_owned(), headers: cells(headers), rows: Vec::new() }
     }
 
-    /// Adds a row, padded or cut to the width of the headers.
-    pub fn row(&mut self, row: impl IntoIterator<Item = impl ToString>) -> &mut Self {
-        let mut row = cells(row);
-        row.resize(self.headers.len(), String::new());
-        self.rows.push(row);
+    /// Adds columns.
+    pub fn and(mut self, headers: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.headers.extend(cells(headers));
         self
     }
 
-    /// Adds a row unless all its cells are empty.
-    pub fn row_if_filled(&mut self, name: &str, cells: impl IntoIterator<Item = String>) {
-        let row: Vec<String> = [name.to_owned()].into_iter().chain(cells).collect();
+    /// Adds a row, padded to the width of the headers, unless it has nothing but its name.
+    pub fn row(&mut self, name: &str, rest: impl IntoIterator<Item = impl ToString>) {
+        let mut row = [cells([name]), cells(rest)].concat();
+        row.resize(self.headers.len(), String::new());
         if row[1..].iter().any(|cell| !cell.is_empty()) {
-            self.row(row);
+            self.rows.push(row);
         }
     }
 
@@ -51,7 +50,6 @@ impl Table {
         [&self.headers].into_iter().chain(&self.rows)
     }
 
-    /// With the title.
     pub fn terminal(&self) -> String {
         let width = |column: usize| self.lines().map(|row| row[column].chars().count()).max();
         let layout: Vec<_> = (0..self.headers.len())
@@ -68,7 +66,6 @@ impl Table {
         format!("{}\n{}", self.title, self.lines().map(line).collect::<String>())
     }
 
-    /// Without the title.
     pub fn markdown(&self) -> String {
         let line = |row: &Vec<String>| {
             let escaped: Vec<String> = row.iter().map(|cell| escape_markdown(cell)).collect();
@@ -77,18 +74,10 @@ impl Table {
         let rule: String = (0..self.headers.len())
             .map(|column| if self.is_numeric(column) { "--:|" } else { "---|" })
             .collect();
-        format!(
-            "{}|{rule}\n{}",
-            line(&self.headers),
-            self.rows.iter().map(line).collect::<String>()
-        )
+        let (title, rows) = (escape_markdown(&self.title), self.rows.iter().map(line));
+        format!("**{title}**\n\n{}|{rule}\n{}\n", line(&self.headers), String::from_iter(rows))
     }
 
-    pub fn titled_markdown(&self) -> String {
-        format!("**{}**\n\n{}\n", escape_markdown(&self.title), self.markdown())
-    }
-
-    /// With the title as its caption.
     pub fn html(&self) -> String {
         let classes: Vec<&str> = (0..self.headers.len())
             .map(|column| if self.is_numeric(column) { " class=\"figure\"" } else { "" })
@@ -152,9 +141,9 @@ mod tests {
     #[test]
     fn page_text_stays_text_in_every_format() {
         let mut table = Table::new("T", ["name", "count"]);
-        table.row(["=1+1 | <b>\u{1b}\n[x](y)", "-3"]);
+        table.row("=1+1 | <b>\u{1b}\n[x](y)", [-3]);
         let markdown = "| name | count |\n|---|--:|\n| =1+1 \\| \\<b>  \\[x\\](y) | -3 |\n";
-        assert_eq!(table.markdown(), markdown);
+        assert_eq!(table.markdown(), format!("**T**\n\n{markdown}\n"));
         assert_eq!(table.csv().unwrap(), b"name,count\n'=1+1 | <b>  [x](y),-3\n");
         assert!(table.html().contains("<td>=1+1 | &lt;b&gt;  [x](y)</td>"));
         assert_eq!(table.terminal().lines().count(), 3);

@@ -14,13 +14,9 @@ use crate::drivers::{Action, Driver, Element, Field, Request, Style, THINKING_TI
 const POLLING_INTERVAL: Duration = Duration::from_secs(2);
 const POLLS: usize = 5;
 
-/// What follows filling in fields.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Then {
-    Stay,
-    /// Enter in the last field.
-    Submit,
-}
+/// Whether Enter is pressed in the last field that is filled.
+pub const SUBMIT: bool = true;
+pub const STAY: bool = false;
 
 pub struct Agent<'a> {
     driver: &'a mut Driver,
@@ -28,7 +24,8 @@ pub struct Agent<'a> {
     pending: Vec<Request>,
     /// Every element that a reply has shown, the latest last.
     remembered: Vec<Element>,
-    slept: Duration,
+    /// The time spent waiting for the page between calls.
+    pub slept: Duration,
 }
 
 /// A reply, as a script sees it.
@@ -49,7 +46,7 @@ struct Question<'a, T> {
 
 impl<T> Question<'_, T> {
     fn search(&self) -> Action<'_> {
-        Action::Search { terms: self.terms, most: self.most }
+        Action::Search(self.terms, self.most)
     }
 }
 
@@ -57,42 +54,37 @@ impl<'a> Agent<'a> {
     pub fn open(driver: &'a mut Driver, style: Style, url: &str) -> Self {
         let (pending, remembered) = (Vec::new(), Vec::new());
         let mut agent = Self { driver, style, pending, remembered, slept: Duration::ZERO };
-        agent.plan(&Action::Open { url });
+        agent.plan(&Action::Open(url));
         agent
     }
 
-    /// The time spent waiting for the page between calls.
-    pub fn slept(&self) -> Duration {
-        self.slept
-    }
-
     pub fn click(&mut self, element: &Element) {
-        self.plan(&Action::Click { target: &element.reference });
+        self.plan(&Action::Click(&element.reference));
     }
 
     pub fn press(&mut self, key: &str) {
         self.plan(&Action::Press(key));
     }
 
+    pub fn click_on(&mut self, role: &str, name: &str) -> Result<()> {
+        self.look_for([(role, name)]).map(|[element]| self.click(&element))
+    }
+
     /// A value is text, the label of an option, or `true` for a checkbox or radio button.
-    pub fn fill(&mut self, values: &[(&Element, &str)], then: Then) {
-        let fields: Vec<_> = (values.iter())
-            .map(|(element, value)| Field {
-                target: &element.reference,
-                role: &element.role,
-                value,
-            })
-            .collect();
-        self.plan(&Action::Form { fields: &fields, submit: then == Then::Submit });
+    pub fn fill(&mut self, elements: &[Element], values: &[&str], submit: bool) {
+        let fields = elements.iter().zip(values);
+        let fields =
+            fields.map(|(it, value)| Field { target: &it.reference, role: &it.role, value });
+        self.plan(&Action::Form(&Vec::from_iter(fields), submit));
     }
 
     /// Finds controls by role and exact name. A tool that takes names need not look.
     pub fn look_for<const N: usize>(&mut self, wanted: [(&str, &str); N]) -> Result<[Element; N]> {
-        let tool = self.driver.tool();
+        let tool = self.driver.tool;
         if self.style == Style::Cheapest && wanted.iter().all(|(role, _)| tool.takes_name(role)) {
             return Ok(wanted.map(|(role, name)| Element::by_name(role, name)));
         }
-        let terms = wanted.map(|(role, name)| Term::Control { role, name });
+        let terms = wanted.map(|(role, name)| Term::Control(role, name));
         let answer = |sight: &Sight<'_>| {
             let found: Option<Vec<Element>> =
                 wanted.iter().map(|&control| latest(sight.remembered, control)).collect();
@@ -102,14 +94,10 @@ impl<'a> Agent<'a> {
     }
 
     /// The first of `wanted` that is on the page now.
-    pub fn look_for_first_of<const N: usize>(
-        &mut self,
-        wanted: [(&str, &str); N],
-    ) -> Result<Element> {
-        let terms = wanted.map(|(role, name)| Term::Control { role, name });
-        let answer =
-            |sight: &Sight<'_>| wanted.iter().find_map(|&control| latest(sight.elements, control));
-        self.insist(&Question { terms: &terms, most: N, answer: &answer })
+    pub fn look_for_first_of(&mut self, wanted: [(&str, &str); 2]) -> Result<Element> {
+        let terms = wanted.map(|(role, name)| Term::Control(role, name));
+        let answer = |sight: &Sight<'_>| wanted.iter().find_map(|&it| latest(sight.elements, it));
+        self.insist(&Question { terms: &terms, most: 2, answer: &answer })
     }
 
     /// Looks at the first `most` matches of `term`, and takes something from the elements there.
@@ -172,7 +160,7 @@ impl<'a> Agent<'a> {
 
     /// Every tool has the actions that scripts plan; a unit test holds them to that.
     fn plan(&mut self, action: &Action<'_>) {
-        let tool = self.driver.tool();
+        let tool = self.driver.tool;
         for request in tool.requests(action).into_iter().flatten() {
             if !self.join_to_pending(&request) {
                 self.pending.push(request);
@@ -182,7 +170,7 @@ impl<'a> Agent<'a> {
 
     fn join_to_pending(&mut self, request: &Request) -> bool {
         let Some(last) = self.pending.last_mut() else { return false };
-        self.driver.tool().merge(last, request).map(|both| *last = both).is_some()
+        self.driver.tool.merge(last, request).map(|both| *last = both).is_some()
     }
 
     /// Makes the pending calls, and gives the last reply.
@@ -196,7 +184,7 @@ impl<'a> Agent<'a> {
 
     fn call(&mut self, request: Request) -> Result<String> {
         let reply = self.driver.call(request)?;
-        ensure!(!reply.is_error || self.driver.tool().found_nothing(&reply), "{}", reply.text);
+        ensure!(!reply.is_error || self.driver.tool.found_nothing(&reply), "{}", reply.text);
         self.remembered.extend(self.driver.elements(&reply.text));
         Ok(reply.text)
     }
@@ -221,7 +209,7 @@ impl<'a> Agent<'a> {
         };
         let joined = self.join_to_pending(&request);
         let reply = self.act()?;
-        if joined || self.driver.tool().shows_whole_page(&reply) {
+        if joined || self.driver.tool.shows_whole_page(&reply) {
             return Ok(self.consider(&reply, question));
         }
         if self.style == Style::Cheapest {
@@ -242,12 +230,12 @@ impl<'a> Agent<'a> {
 
     /// In the whole style, a script takes nothing from a partial view.
     fn may_trust(&self, reply: &str) -> bool {
-        self.style == Style::Cheapest || self.driver.tool().shows_whole_page(reply)
+        self.style == Style::Cheapest || self.driver.tool.shows_whole_page(reply)
     }
 
     /// The call for the first of `actions` that the tool has.
     fn first_request(&self, actions: &[Action<'_>]) -> Option<Request> {
-        actions.iter().find_map(|action| self.driver.tool().requests(action)?.pop())
+        actions.iter().find_map(|action| self.driver.tool.requests(action)?.pop())
     }
 
     fn view(&self, views: &[Action<'_>]) -> Result<Request> {

@@ -69,7 +69,7 @@ impl Attempt {
             None => {
                 let mut agent = Agent::open(&mut driver, self.style, &site.url("/"));
                 let answer = (self.task.script)(&mut agent);
-                milliseconds += agent.slept().as_secs_f64() * 1e3;
+                milliseconds += agent.slept.as_secs_f64() * 1e3;
                 (answer, None)
             }
         };
@@ -106,7 +106,7 @@ impl Attempt {
     fn start(&self, setup: &Setup) -> Result<(Driver, Definitions)> {
         let mut driver = Driver::start(self.tool, setup)?;
         driver.launch_browser()?;
-        let definitions = driver.definitions()?;
+        let definitions = driver.connection.definitions()?;
         Ok((driver, definitions))
     }
 }

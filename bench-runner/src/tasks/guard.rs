@@ -159,23 +159,18 @@ mod tests {
     }
 
     #[test]
-    fn a_model_may_do_whatever_a_script_does() {
-        let fields = [Field { target: "e1", role: "textbox", value: "Ada" }; 2];
+    fn every_tool_has_the_actions_of_scripts_and_a_model_may_use_them() {
+        let field = |role| Field { target: "e1", role, value: "true" };
+        let fields = ["textbox", "combobox", "checkbox", "radio"].map(field);
+        let (open, form) = (Action::Open("http://127.0.0.1:8000/"), Action::Form(&fields, true));
+        let needed = [open, form, Action::Click("e1"), Action::Snapshot, Action::Press("End")];
         let terms = [Term::Text("PIN"), Term::LinkTo(".example"), Term::Heading("Sizes")];
-        let searches = terms.chunks(1).map(|terms| Action::Search { terms, most: 3 });
-        let others = [
-            Action::Open { url: "http://127.0.0.1:8000/" },
-            Action::Click { target: "e1" },
-            Action::Snapshot,
-            Action::Find("PIN"),
-            Action::Form { fields: &fields, submit: true },
-            Action::Press("End"),
-            Action::WaitFor("PIN"),
-        ];
-        for action in searches.chain(others) {
-            for request in TOOLS.iter().filter_map(|tool| tool.requests(&action)).flatten() {
-                assert!(allows(&request), "{request}");
-            }
+        let searches = terms.chunks(1).map(|terms| Action::Search(terms, 3));
+        for tool in TOOLS {
+            let optional = searches.clone().chain([Action::WaitFor("PIN")]);
+            let optional = optional.filter_map(|action| tool.requests(&action));
+            let needed = needed.map(|action| tool.requests(&action).unwrap());
+            optional.chain(needed).flatten().for_each(|it| assert!(allows(&it), "{it}"));
         }
     }
 

@@ -33,12 +33,8 @@ pub struct Arguments {
     #[arg(long, value_name = "S,...", value_delimiter = ',')]
     suite: Vec<String>,
     /// Drivers to run, or `all`; peers are installed when first used
-    #[arg(
-        long,
-        value_name = "D,...",
-        value_delimiter = ',',
-        default_value = "axsnap-mcp,axsnap-cli"
-    )]
+    #[arg(long, value_name = "D,...", value_delimiter = ',')]
+    #[arg(default_value = "axsnap-mcp,axsnap-cli")]
     drivers: Vec<String>,
     /// Run in one style only [default: both with scripts, cheapest with a model]
     #[arg(long)]
@@ -61,7 +57,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let model = Model::from_options(&arguments.model)?;
-    let settings = model.as_ref().map(|model| model.settings().clone());
+    let settings = model.as_ref().map(|model| model.settings.clone());
     let attempts = plan(arguments, model.is_some())?;
     let file = results_file(&arguments.out);
     let mut results = match arguments.resume && file.exists() {
@@ -99,12 +95,8 @@ fn plan(arguments: &Arguments, has_model: bool) -> Result<Vec<Attempt>> {
     for repetition in 1..=arguments.reps {
         for &task in &tasks {
             for &style in &styles {
-                attempts.extend(tools.iter().map(|&tool| Attempt {
-                    task,
-                    tool,
-                    style,
-                    repetition,
-                }));
+                let attempt = |&tool| Attempt { task, tool, style, repetition };
+                attempts.extend(tools.iter().map(attempt));
             }
         }
     }
@@ -141,9 +133,8 @@ fn measure(
     let mut kept = arguments.keep_browser.then(Kept::new);
     for (number, attempt) in (1..).zip(attempts) {
         let driver = attempt.tool.id();
-        if results.unavailable.contains_key(driver)
-            || results.runs.iter().any(|run| attempt.is(run))
-        {
+        let is_made = results.runs.iter().any(|run| attempt.is(run));
+        if is_made || results.unavailable.contains_key(driver) {
             continue;
         }
         let outcome = attempt.make(model, kept.as_mut());
@@ -184,11 +175,11 @@ fn transcript(calls: &[Call]) -> String {
 pub fn list() -> Result<()> {
     let mut tasks = Table::new("Tasks", ["Suite", "Task", "Needs", "Goal"]);
     for task in TASKS {
-        tasks.row([task.suite, task.name, task.needs.label(), task.goal]);
+        tasks.row(task.suite, [task.name, task.needs.label(), task.goal]);
     }
     let mut tools = Table::new("Drivers", ["Driver", "Version"]);
     for tool in TOOLS {
-        tools.row([tool.id(), tool.version()]);
+        tools.row(tool.id(), [tool.version()]);
     }
     print(&format!("{}\n{}", tasks.terminal(), tools.terminal()))
 }

@@ -8,9 +8,7 @@ use super::results::{Results, Run};
 use super::suites::{Needs, TASKS};
 use crate::drivers::{Style, TOOLS};
 use crate::report::{self, Section, Table, grouped};
-use crate::stats::Summary;
-
-const NO_FIGURE: &str = "–";
+use crate::stats::{self, Summary};
 
 /// The runs of one driver in one style.
 struct Arm<'a> {
@@ -35,16 +33,13 @@ impl<'a> Arm<'a> {
     }
 
     fn median(&self, task: &str, measure: Measure) -> Option<f64> {
-        Summary::of(self.measured(task).map(measure)).map(|all| all.median)
+        stats::median(self.measured(task).map(measure))
     }
 
     /// The sum of the tasks' medians, if it passed each of them.
     fn total(&self, tasks: &[&str], measure: Measure) -> Option<f64> {
-        tasks
-            .iter()
-            .map(|task| self.median(task, measure))
-            .sum::<Option<f64>>()
-            .filter(|sum| *sum > 0.0)
+        let sum: Option<f64> = tasks.iter().map(|task| self.median(task, measure)).sum();
+        sum.filter(|sum| *sum > 0.0)
     }
 }
 
@@ -61,16 +56,12 @@ pub fn write(results: &Results, folder: &Path, docs: Option<&Path>) -> Result<()
         let arms = arms(results, style);
         let mut totals = totals(&arms, &tasks);
         totals.title += &format!(", in the {style} style");
-        let (tables, details) =
-            (vec![totals, spending(&arms)], vec![spread(&arms, &tasks), by_task(&arms)]);
-        Section { title, method: method.to_owned(), tables, details, charts: Vec::new() }
+        let details = vec![spread(&arms, &tasks), by_task(&arms)];
+        Section { details, ..Section::new(title, method, vec![totals, spending(&arms)]) }
     };
+    let leanest = "Each tool has the flags with which it says least.";
     let sections = vec![
-        section(
-            Style::Cheapest,
-            "The cheapest style",
-            "Each tool has the flags with which it says least.",
-        ),
+        section(Style::Cheapest, "The cheapest style", leanest),
         section(Style::Whole, "The whole style", "Each tool shows whole pages."),
     ];
     report::publish(folder, "Whole tasks", &notes(results), sections)?;
@@ -91,7 +82,7 @@ fn totals(arms: &[Arm<'_>], tasks: &[&str]) -> Table {
         let median = arm.over(tasks, RESPONSES).map(|all| all.median);
         let figures = sums.into_iter().chain([median, Some(arm.runs[0].fixed_cost_tokens as f64)]);
         let cells = figures.map(|figure| or_none(figure.map(grouped)));
-        table.row_if_filled(arm.driver, [passed].into_iter().chain(cells));
+        table.row(arm.driver, [passed].into_iter().chain(cells));
     }
     table
 }
@@ -141,28 +132,23 @@ fn spread(arms: &[Arm<'_>], tasks: &[&str]) -> Table {
         ["Driver", "Tokens a call (IQR)", "Tokens a task (IQR)", "Median ms", "Slowest task, ms"];
     let title = "Response tokens and time of the median text task, each task counted once";
     let mut table = Table::new(title, columns);
-    let with_quartiles =
+    let quartiles =
         |all: Summary| format!("{} ({}–{})", grouped(all.median), grouped(all.q1), grouped(all.q3));
     for arm in arms {
         let Some(time) = arm.over(tasks, |run| run.milliseconds) else { continue };
-        table.row([
-            arm.driver.to_owned(),
-            or_none(arm.over(tasks, |run| RESPONSES(run) / CALLS(run)).map(with_quartiles)),
-            or_none(arm.over(tasks, RESPONSES).map(with_quartiles)),
-            grouped(time.median),
-            grouped(time.max),
-        ]);
+        let each_call = arm.over(tasks, |run| RESPONSES(run) / CALLS(run));
+        let tokens = [each_call, arm.over(tasks, RESPONSES)].map(|it| or_none(it.map(quartiles)));
+        table.row(arm.driver, [tokens, [time.median, time.max].map(grouped)].concat());
     }
     table
 }
 
 fn by_task(arms: &[Arm<'_>]) -> Table {
     let title = "Median response tokens / calls of each task";
-    let mut table =
-        Table::new(title, ["Task"].into_iter().chain(arms.iter().map(|arm| arm.driver)));
+    let mut table = Table::new(title, ["Task"]).and(arms.iter().map(|arm| arm.driver));
     for task in TASKS.iter().filter(|task| arms.iter().any(|arm| arm.of(task.name).count() > 0)) {
         let cells = arms.iter().map(|arm| cell(arm, task.name));
-        table.row([format!("{}/{}", task.suite, task.name)].into_iter().chain(cells));
+        table.row(&format!("{}/{}", task.suite, task.name), cells);
     }
     table
 }
@@ -179,16 +165,8 @@ fn cell(arm: &Arm<'_>, task: &str) -> String {
 }
 
 fn spending(arms: &[Arm<'_>]) -> Table {
-    let columns = [
-        "Driver",
-        "Turns",
-        "Fresh tokens",
-        "Cached tokens",
-        "Output tokens",
-        "Dollars",
-        "Dollars a pass",
-    ];
-    let mut table = Table::new("The model's own counts, summed over all runs", columns);
+    let mut table = Table::new("The model's own counts, summed over all runs", ["Driver", "Turns"])
+        .and(["Fresh tokens", "Cached tokens", "Output tokens", "Dollars", "Dollars a pass"]);
     for arm in arms.iter().filter(|arm| arm.runs[0].model.is_some()) {
         let spent = || arm.runs.iter().filter_map(|run| run.model.as_ref());
         let counts =
@@ -198,10 +176,7 @@ fn spending(arms: &[Arm<'_>]) -> Table {
         let passed = arm.runs.iter().filter(|run| run.passed).count();
         let each = (passed > 0).then(|| format!("{:.4}", dollars / passed as f64));
         let money = [format!("{dollars:.4}"), or_none(each)];
-        table.row_if_filled(
-            arm.driver,
-            sums.map(|sum| grouped(sum as f64)).into_iter().chain(money),
-        );
+        table.row(arm.driver, sums.map(|sum| grouped(sum as f64)).into_iter().chain(money));
     }
     table
 }
@@ -213,5 +188,5 @@ fn fraction<'a>(runs: impl Iterator<Item = &'a Run>) -> String {
 }
 
 fn or_none(figure: Option<String>) -> String {
-    figure.unwrap_or_else(|| NO_FIGURE.to_owned())
+    figure.unwrap_or_else(|| "–".to_owned())
 }

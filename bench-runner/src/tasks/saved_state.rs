@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::drivers::{SavedState, Workspace, run_command};
-use crate::http::{Request, Response, Server};
+use crate::http::{Response, Server};
 
 /// Writes the session cookie into `workspace` in both of the forms that tools load.
 pub fn write(workspace: &Workspace, session: &str) -> Result<SavedState> {
@@ -20,8 +20,7 @@ pub fn write(workspace: &Workspace, session: &str) -> Result<SavedState> {
 
     // Only Chromium can write its profile. Cookies ignore ports, so any server can set this one.
     let cookie = format!("session={session}; HttpOnly; Max-Age=3600");
-    let server =
-        Server::start(move |_: &Request| Response::html("").header("Set-Cookie", &cookie))?;
+    let server = Server::start(move |_| Response::html("").header("Set-Cookie", &cookie))?;
     let profile = workspace.path().join("profile");
     let mut browser = workspace.command(workspace.browser());
     browser.arg(format!("--user-data-dir={}", profile.display()));

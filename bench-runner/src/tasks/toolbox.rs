@@ -6,7 +6,7 @@ use url::Url;
 
 use super::guard;
 use crate::drivers::{Definitions, Driver, Reply, Request};
-use crate::model::{ToolCall, ToolDefinition, Toolbox};
+use crate::model::{Conversation, ToolCall, ToolDefinition};
 
 const RUN: &str = "run";
 const READ_FILE: &str = "read_file";
@@ -14,7 +14,7 @@ const RULES: &str =
     "Act as a person would, through the page: no scripts, no direct requests, no other sites.";
 
 /// All of a server's tools are offered, since a user pays for them all; the guard refuses some.
-pub fn offer(browser: &Definitions) -> Toolbox {
+pub fn offer(browser: &Definitions) -> Conversation {
     let run = ToolDefinition::with_one_argument(
         RUN,
         "Runs one command of the browser tool, whose browser is already open. Give the words from \
@@ -29,8 +29,8 @@ pub fn offer(browser: &Definitions) -> Toolbox {
         json!({ "type": "string" }),
     );
     match browser {
-        Definitions::Tools(_) => Toolbox::new(RULES, browser, vec![read_file]),
-        Definitions::Skill(_) => Toolbox::new(RULES, browser, vec![run, read_file]),
+        Definitions::Tools(_) => Conversation::new(RULES, browser, vec![read_file]),
+        Definitions::Skill(_) => Conversation::new(RULES, browser, vec![run, read_file]),
     }
 }
 

@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
 
 use crate::install::{self, Package};
 use crate::output::write_atomically;
@@ -55,69 +54,56 @@ const BULLMQ: Package = Package { name: "bullmq", version: "6.9.0" };
 const IOREDIS: Package = Package { name: "ioredis", version: "6.2.0" };
 const VALKEY: Package = Package { name: "valkey-server", version: "9.1.0" };
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum App {
-    Bullboard,
-    Django,
-    Gitea,
-    Jupyter,
-    Nodered,
-    Streamlit,
-    Tiddlywiki,
-    Wagtail,
+/// The name that starts those of its jobs, its package and version, and where that comes from.
+#[derive(Clone, Copy)]
+pub struct App(pub &'static str, &'static str, &'static str, Registry);
+
+#[derive(Clone, Copy)]
+enum Registry {
+    Npm,
+    Pip,
+    Conda,
 }
 
-impl App {
-    pub const ALL: [Self; 8] = [
-        Self::Bullboard,
-        Self::Django,
-        Self::Gitea,
-        Self::Jupyter,
-        Self::Nodered,
-        Self::Streamlit,
-        Self::Tiddlywiki,
-        Self::Wagtail,
-    ];
+pub const APPS: [App; 8] = [
+    App("bullboard", "@bull-board/express", "9.10.1", Registry::Npm),
+    App("django", "django", "5.2.20", Registry::Pip),
+    App("gitea", "gitea", "1.25.5", Registry::Conda),
+    App("jupyter", "jupyterlab", "4.7.0", Registry::Pip),
+    App("nodered", "node-red", "4.1.18", Registry::Npm),
+    App("streamlit", "streamlit", "1.69.0", Registry::Pip),
+    App("tiddlywiki", "tiddlywiki", "5.4.1", Registry::Npm),
+    App("wagtail", "wagtail", "8.1.1", Registry::Pip),
+];
 
-    /// A job's name starts with its app's.
+impl App {
+    pub fn named(name: &str) -> Result<Self> {
+        let known = || format!("choose from {}", APPS.map(|app| app.0).join(", "));
+        APPS.into_iter().find(|app| app.0 == name).with_context(known)
+    }
+
     pub fn of(job: &str) -> Result<Self> {
         let is_known = jobs()?.iter().any(|(name, _)| name == job);
         ensure!(is_known, "there is no job {job:?}: `bench-runner play list` names them");
-        Self::from_str(job.split('-').next().unwrap_or_default(), false).map_err(anyhow::Error::msg)
+        Self::named(job.split('-').next().unwrap_or_default())
     }
 
-    pub fn package(self) -> Package {
-        match self {
-            Self::Bullboard => Package { name: "@bull-board/express", version: "9.10.1" },
-            Self::Django => Package { name: "django", version: "5.2.20" },
-            Self::Gitea => Package { name: "gitea", version: "1.25.5" },
-            Self::Jupyter => Package { name: "jupyterlab", version: "4.7.0" },
-            Self::Nodered => Package { name: "node-red", version: "4.1.18" },
-            Self::Streamlit => Package { name: "streamlit", version: "1.69.0" },
-            Self::Tiddlywiki => Package { name: "tiddlywiki", version: "5.4.1" },
-            Self::Wagtail => Package { name: "wagtail", version: "8.1.1" },
-        }
+    pub fn version(self) -> String {
+        format!("{} {}", self.1, self.2)
     }
 
     /// Gives the program that runs the app, and then the packages that it must be told of.
     pub fn install(self) -> Result<Vec<PathBuf>> {
-        let package = self.package();
-        Ok(match self {
-            Self::Bullboard => vec![
-                install::node()?.to_owned(),
-                package.install()?,
-                BULLMQ.install()?,
-                IOREDIS.install()?,
-                VALKEY.install_with_conda()?,
-            ],
-            Self::Nodered | Self::Tiddlywiki => {
-                vec![install::node()?.to_owned(), package.install()?]
-            }
-            Self::Gitea => vec![package.install_with_conda()?],
-            Self::Django | Self::Jupyter | Self::Streamlit | Self::Wagtail => {
-                vec![package.install_with_pip()?]
-            }
-        })
+        let package = Package { name: self.1, version: self.2 };
+        let mut paths = match self.3 {
+            Registry::Npm => vec![install::node()?.to_owned(), package.install()?],
+            Registry::Pip => vec![package.install_with_pip()?],
+            Registry::Conda => vec![package.install_with_conda()?],
+        };
+        if self.0 == "bullboard" {
+            paths.extend([BULLMQ.install()?, IOREDIS.install()?, VALKEY.install_with_conda()?]);
+        }
+        Ok(paths)
     }
 
     /// Leaves the app running with its data in `state`, and gives the job's text.
@@ -138,8 +124,7 @@ impl App {
 
     pub fn verify(self, seed: u32) -> Result<String> {
         let folder = tempfile::tempdir()?;
-        let name = self.to_possible_value().context("the app has no name")?;
-        let words = ["verify", name.get_name(), &seed.to_string()];
+        let words = ["verify", self.0, &seed.to_string()];
         install::run(python(folder.path())?.args(words).args(self.install()?))
     }
 }
@@ -147,7 +132,8 @@ impl App {
 /// The name of each job, and what it takes.
 pub fn jobs() -> Result<Vec<(String, String)>> {
     let folder = tempfile::tempdir()?;
-    Ok(serde_json::from_str(&install::run(python(folder.path())?.arg("list"))?)?)
+    let listed = install::run(python(folder.path())?.arg("list").args(APPS.map(|app| app.0)))?;
+    Ok(serde_json::from_str(&listed)?)
 }
 
 /// Stops the app that `host` started, and gives what is wrong with its state or the answer.

@@ -14,10 +14,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use self::apps::App;
+use self::apps::{APPS, App};
 use self::record::Record;
 use self::running::{Plan, Trial};
-use crate::drivers::{self, Reply};
+use crate::drivers;
 use crate::model::{self, Model};
 use crate::output::print;
 use crate::report::Table;
@@ -34,26 +34,17 @@ pub enum Command {
     Start(Plan),
     /// Take a turn: run a shell line in the trial's working folder, with the tool on PATH
     Do {
-        /// The name that `start` printed
         trial: String,
         /// [default: a script on standard input]
         #[arg(allow_hyphen_values = true)]
         line: Option<String>,
     },
     /// Take a turn to look at a picture: count its tokens, and print its full path
-    See {
-        /// The name that `start` printed
-        trial: String,
-        picture: PathBuf,
-    },
+    See { trial: String, picture: PathBuf },
     /// Be the MCP server of a trial, on stdio. Each call of a tool is a turn
-    Mcp {
-        /// The name that `start` printed
-        trial: String,
-    },
+    Mcp { trial: String },
     /// Check the app's state and the answer, write the results, and stop the app and the browser
     Finish {
-        /// The name that `start` printed
         trial: String,
         /// If the job asks for one
         #[arg(allow_hyphen_values = true, default_value = "")]
@@ -73,6 +64,7 @@ pub enum Command {
     /// Show that each job's check fails on an untouched app and on a near miss, and passes when done
     Verify {
         /// [default: all]
+        #[arg(value_parser = App::named)]
         apps: Vec<App>,
         /// Chooses the jobs' values
         #[arg(long, default_value_t = 1)]
@@ -83,14 +75,14 @@ pub enum Command {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Install => {
-            App::ALL.iter().try_for_each(|app| app.install().map(drop))?;
+            APPS.iter().try_for_each(|app| app.install().map(drop))?;
             let peers = drivers::TOOLS.iter().filter(|it| tool::PEERS.contains(&it.id()));
             peers.filter_map(|peer| peer.package()).try_for_each(|it| it.install().map(drop))
         }
         Command::List => {
             let mut table = Table::new("Jobs", ["Job", "What it takes"]);
             for (name, summary) in apps::jobs()? {
-                table.row([name, summary]);
+                table.row(&name, [summary]);
             }
             print(&table.terminal())
         }
@@ -98,8 +90,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Do { trial, line } => {
             let trial = Trial::open(&trial)?;
             let line = line.map_or_else(|| io::read_to_string(io::stdin()), Ok)?;
-            let Reply { text, .. } = trial.run(line.trim_end())?;
-            print(&format!("{text}\n"))
+            print(&format!("{}\n", trial.run(line.trim_end())?.text))
         }
         Command::See { trial, picture } => {
             print(&format!("{}\n", Trial::open(&trial)?.see(&picture)?.0.display()))
@@ -115,8 +106,8 @@ pub fn run(command: Command) -> Result<()> {
         Command::Report(arguments) => report::run(&arguments),
         Command::Time(arguments) => timed_job::run(&arguments),
         Command::Verify { apps, seed } => {
-            let chosen = App::ALL.into_iter().filter(|app| apps.is_empty() || apps.contains(app));
-            chosen.into_iter().try_for_each(|app| print(&format!("{}\n", app.verify(seed)?)))
+            let chosen = if apps.is_empty() { &APPS } else { &apps[..] };
+            chosen.iter().try_for_each(|app| print(&format!("{}\n", app.verify(seed)?)))
         }
     }
 }

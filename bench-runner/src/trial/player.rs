@@ -13,7 +13,7 @@ use super::running::{Plan, Trial};
 use super::tool::SKILL;
 use crate::drivers::mcp::McpServer;
 use crate::drivers::{Connection, Definitions, Reply, Request, Setup};
-use crate::model::{Model, Spending, ToolCall, ToolDefinition, Toolbox};
+use crate::model::{Conversation, Model, Spending, ToolCall, ToolDefinition};
 use crate::runtime;
 
 const SHELL: &str = "shell";
@@ -24,7 +24,7 @@ type Server = Option<Box<dyn Connection>>;
 pub fn play(plan: &Plan, model: &Model) -> Result<Record> {
     runtime::catch_interrupts()?;
     let mut trial = Trial::start(plan)?;
-    trial.record.player.clone_from(&model.settings().name);
+    trial.record.player.clone_from(&model.settings.name);
     match converse(&trial, model) {
         Ok((answer, spending)) => trial.finish(answer, Some(spending)),
         Err(error) => {
@@ -43,7 +43,7 @@ fn converse(trial: &Trial, model: &Model) -> Result<(Result<String>, Spending)> 
         tool(SHELL, "Runs a line or script in a new bash, in your working folder.", "line"),
         tool(SEE, "Shows the picture in a file.", "path"),
     ];
-    model.solve(&trial.record.text, Toolbox::new(RULES, &browser, own), |call| {
+    model.solve(&trial.record.text, Conversation::new(RULES, &browser, own), |call| {
         Ok(perform(trial, &mut server, call).unwrap_or_else(|error| Reply::error(&error)))
     })
 }

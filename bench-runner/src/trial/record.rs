@@ -70,7 +70,7 @@ impl Cost {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Record {
     pub name: String,
     pub job: String,
@@ -98,26 +98,6 @@ impl Stored for Record {
 }
 
 impl Record {
-    /// A trial counts as failed until it is finished, so that giving up cannot hide.
-    pub fn begin(name: &str, job: &str, seed: u32, tool: Tool, app: String) -> Self {
-        Self {
-            name: name.to_owned(),
-            job: job.to_owned(),
-            seed,
-            text: String::new(),
-            tool,
-            versions: [app, format!("{} {}", tool.name(), tool.version())],
-            player: String::new(),
-            machine: Machine::describe(),
-            fault: Some("the trial was not finished".to_owned()),
-            answer: String::new(),
-            cost: Cost::default(),
-            seconds: 0.0,
-            tool_seconds: 0.0,
-            model: None,
-        }
-    }
-
     /// Writes the record, and a transcript beside it.
     pub fn write(&self, folder: &Path, turns: &[Turn]) -> Result<()> {
         let file = folder.join(format!("{}-{}-{}", self.job, self.tool.name(), self.name));
@@ -164,15 +144,14 @@ mod tests {
 
     #[test]
     fn each_turn_sends_everything_before_it_again() {
-        let turn = |sent: &str, read: &str, picture_tokens| Turn {
-            sent: sent.to_owned(),
-            read: read.to_owned(),
-            picture_tokens,
-            milliseconds: 0.0,
-        };
-        let turns = [turn("go", "one two three", 0), turn("look here", "", 100)];
-        let cost = Cost::of("read this first of all", "the job", &turns);
+        let first = Turn { sent: "go".into(), read: "one two three".into(), ..Turn::default() };
+        let second = Turn { sent: "look here".into(), picture_tokens: 100, ..Turn::default() };
+        let cost = Cost::of("read this first of all", "the job", &[first, second]);
         let input = 7 + (7 + 4) + (7 + 4 + 102);
         assert_eq!(cost, Cost { turns: 2, sent: 3, read: 103, instructions: 5, input });
+
+        // Only the job with its rules, the calls and their replies are ever fresh.
+        let record = Record { cost, ..Record::default() };
+        assert_eq!(record.usage(5).fresh, o200k(&record.request()) + 106);
     }
 }

@@ -12,7 +12,7 @@ use super::tool::Tool;
 use crate::output::files_in;
 use crate::price::Prices;
 use crate::report::{self, Section, Table, grouped};
-use crate::stats::Summary;
+use crate::stats::{self, Summary};
 use crate::stored::Stored;
 
 const METHOD: &str = "Tokens are o200k. A job counts once, with the median of its trials that \
@@ -33,37 +33,19 @@ pub struct Arguments {
     prices: Prices,
 }
 
+/// A name, a trial's figure, and how that is shown.
 #[derive(Clone, Copy)]
-enum Measure {
-    Turns,
-    Read,
-    Sent,
-    Dollars,
-    Seconds,
-    ToolSeconds,
-}
+struct Measure(&'static str, fn(&Record, &Arguments) -> f64, fn(f64) -> String);
 
-use Measure::{Dollars, Read, Seconds, Sent, ToolSeconds, Turns};
+const TURNS: Measure = Measure("Turns", |it, _| it.cost.turns as f64, |turns| turns.to_string());
+const READ: Measure = Measure("Tokens read", |it, _| it.cost.read as f64, grouped);
+const SENT: Measure = Measure("Tokens sent", |it, _| it.cost.sent as f64, grouped);
+const DOLLARS: Measure = Measure("Cost in dollars", dollars, |dollars| format!("{dollars:.3}"));
+const SECONDS: Measure = Measure("Seconds", |it, _| it.seconds, grouped);
+const IN_TOOL: Measure = Measure("In the tool", |it, _| it.tool_seconds, grouped);
 
-impl Measure {
-    fn name(self) -> &'static str {
-        match self {
-            Turns => "Turns",
-            Read => "Tokens read",
-            Sent => "Tokens sent",
-            Dollars => "Cost in dollars",
-            Seconds => "Seconds",
-            ToolSeconds => "In the tool",
-        }
-    }
-
-    fn show(self, figure: f64) -> String {
-        match self {
-            Turns => figure.to_string(),
-            Dollars => format!("{figure:.3}"),
-            _ => grouped(figure),
-        }
-    }
+fn dollars(trial: &Record, arguments: &Arguments) -> f64 {
+    arguments.prices.dollars(trial.usage(arguments.host_prompt as usize))
 }
 
 struct Trials<'a> {
@@ -84,14 +66,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let jobs = all.iter().map(|trial| trial.job.clone()).collect();
     let trials = Trials { all, tools, jobs, arguments };
 
-    let totals = trials.totals(&[Turns, Read, Sent, Dollars, Seconds, ToolSeconds]);
+    let totals = trials.totals(&[TURNS, READ, SENT, DOLLARS, SECONDS, IN_TOOL]);
     let tables = vec![totals, trials.shares(), trials.by_job(), trials.failures()];
-    let section = Section { title: "Trials", method: METHOD.into(), tables, ..Section::default() };
+    let section = Section::new("Trials", METHOD, tables);
     let notes = [trials.setting(), trials.assumptions()];
     report::publish(&arguments.results, "Jobs in real apps", &notes, vec![section])?;
     let Some(docs) = &arguments.docs else { return Ok(()) };
     // Times depend on the player's harness and on the machine's load, so only the report has them.
-    let brief = [trials.totals(&[Turns, Read, Sent, Dollars]), trials.shares()];
+    let brief = [trials.totals(&[TURNS, READ, SENT, DOLLARS]), trials.shares()];
     let note = format!("{} {}", trials.assumptions(), trials.all[0].machine.note());
     report::excerpt(docs, "trials", &brief, &note)
 }
@@ -121,29 +103,17 @@ impl Trials<'_> {
         )
     }
 
-    fn figure(&self, trial: &Record, measure: Measure) -> f64 {
-        let Arguments { prices, host_prompt, .. } = *self.arguments;
-        match measure {
-            Turns => trial.cost.turns as f64,
-            Read => trial.cost.read as f64,
-            Sent => trial.cost.sent as f64,
-            Dollars => prices.dollars(trial.usage(host_prompt as usize)),
-            Seconds => trial.seconds,
-            ToolSeconds => trial.tool_seconds,
-        }
-    }
-
     fn of(&self, tool: Tool, job: &str) -> impl Iterator<Item = &Record> {
         self.all.iter().filter(move |trial| trial.tool == tool && trial.job == job)
     }
 
     fn median(&self, tool: Tool, job: &str, measure: Measure) -> Option<f64> {
         let passed = self.of(tool, job).filter(|trial| trial.fault.is_none());
-        Summary::of(passed.map(|trial| self.figure(trial, measure))).map(|all| all.median)
+        stats::median(passed.map(|trial| measure.1(trial, self.arguments)))
     }
 
     fn passed_by(&self, tools: &[Tool]) -> Vec<&str> {
-        let is_passed = |job: &&str| tools.iter().all(|&it| self.median(it, job, Turns).is_some());
+        let is_passed = |job: &&str| tools.iter().all(|&it| self.median(it, job, TURNS).is_some());
         self.jobs.iter().map(String::as_str).filter(is_passed).collect()
     }
 
@@ -155,7 +125,7 @@ impl Trials<'_> {
     fn runs(&self, tool: Tool, jobs: &[&str], measure: Measure) -> Option<Summary> {
         let count = jobs.iter().map(|job| self.of(tool, job).count()).max()?;
         let figure = |job: &str, run| match self.of(tool, job).nth(run) {
-            Some(trial) if trial.fault.is_none() => Some(self.figure(trial, measure)),
+            Some(trial) if trial.fault.is_none() => Some(measure.1(trial, self.arguments)),
             _ => self.median(tool, job, measure),
         };
         Summary::of((0..count).map(|run| jobs.iter().filter_map(|job| figure(job, run)).sum()))
@@ -167,71 +137,60 @@ impl Trials<'_> {
             "Trials passed, and sums over the {} jobs that every tool passed (lowest–highest run)",
             jobs.len()
         );
-        let columns = ["Tool", "Passed"].into_iter().chain(measures.iter().map(|it| it.name()));
-        let mut table = Table::new(&title, columns);
+        let mut table = Table::new(&title, ["Tool", "Passed"]).and(measures.iter().map(|it| it.0));
         for &tool in &self.tools {
             let trials = || self.all.iter().filter(|trial| trial.tool == tool);
             let passed = trials().filter(|trial| trial.fault.is_none()).count();
             let cell = |&measure: &Measure| {
-                let sum = measure.show(self.sum(tool, &jobs, measure));
+                let sum = measure.2(self.sum(tool, &jobs, measure));
                 match self.runs(tool, &jobs, measure) {
                     None => String::new(),
                     Some(runs) if runs.count == 1 => sum,
-                    Some(runs) => {
-                        format!("{sum} ({}–{})", measure.show(runs.min), measure.show(runs.max))
-                    }
+                    Some(it) => format!("{sum} ({}–{})", measure.2(it.min), measure.2(it.max)),
                 }
             };
-            let start = [tool.name().to_owned(), format!("{passed}/{}", trials().count())];
-            table.row(start.into_iter().chain(measures.iter().map(cell)));
+            let passed = format!("{passed}/{}", trials().count());
+            table.row(tool.name(), [passed].into_iter().chain(measures.iter().map(cell)));
         }
         table
     }
 
     /// A command is compared with commands, and an MCP server with servers.
     fn shares(&self) -> Table {
-        let mut table = Table::new(
-            "As a share of each peer, over the jobs that both passed",
-            [
-                "Tool",
-                "Peer",
-                "Turns",
-                "Tokens read",
-                "Cost",
-                "Jobs in fewer / as many / more turns",
-            ],
-        );
+        let title = "As a share of each peer, over the jobs that both passed";
+        let mut table = Table::new(title, ["Tool", "Peer", "Turns", "Tokens read", "Cost"])
+            .and(["Jobs in fewer / as many / more turns"]);
         let (peers, ours): (Vec<Tool>, Vec<Tool>) = self.tools.iter().partition(|it| it.is_peer());
         for tool in ours {
             for &peer in peers.iter().filter(|peer| peer.is_server() == tool.is_server()) {
                 let jobs = self.passed_by(&[tool, peer]);
-                let shares = [Turns, Read, Dollars].map(|measure| {
+                let shares = [TURNS, READ, DOLLARS].map(|measure| {
                     let share = self.sum(tool, &jobs, measure) / self.sum(peer, &jobs, measure);
                     if share.is_finite() { format!("{:.0}%", 100.0 * share) } else { String::new() }
                 });
                 let counts = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| {
-                    let turns = |tool, job| self.median(tool, job, Turns);
+                    let turns = |tool, job| self.median(tool, job, TURNS);
                     let compared =
                         jobs.iter().map(|job| turns(tool, job).partial_cmp(&turns(peer, job)));
                     compared.filter(|found| *found == Some(order)).count().to_string()
                 });
-                let names = [tool, peer].map(|tool| tool.name().to_owned());
-                table.row(names.into_iter().chain(shares).chain([counts.join(" / ")]));
+                let [turns, read, cost] = &shares;
+                table.row(tool.name(), [peer.name(), turns, read, cost, &counts.join(" / ")]);
             }
         }
         table
     }
 
     fn by_job(&self) -> Table {
-        let columns = ["Job"].into_iter().chain(self.tools.iter().map(|tool| tool.name()));
-        let mut table = Table::new("Turns / tokens read / dollars of each trial", columns);
+        let title = "Turns / tokens read / dollars of each trial";
+        let mut table = Table::new(title, ["Job"]).and(self.tools.iter().map(|tool| tool.name()));
         let describe = |trial: &Record| {
-            let figures = [Turns, Read, Dollars].map(|it| it.show(self.figure(trial, it)));
+            let figures = [TURNS, READ, DOLLARS].map(|it| it.2(it.1(trial, self.arguments)));
             figures.join(" / ") + if trial.fault.is_some() { " failed" } else { "" }
         };
         for job in &self.jobs {
             let cell = |&tool| Vec::from_iter(self.of(tool, job).map(describe)).join("; ");
-            table.row([job.clone()].into_iter().chain(self.tools.iter().map(cell)));
+            table.row(job, self.tools.iter().map(cell));
         }
         table
     }
@@ -240,7 +199,7 @@ impl Trials<'_> {
         let mut table = Table::new("Trials that failed", ["Job", "Tool", "Trial", "Cause"]);
         for trial in &self.all {
             if let Some(fault) = &trial.fault {
-                table.row([&trial.job, trial.tool.name(), &trial.name, &format!("{fault:.160}")]);
+                table.row(&trial.job, [trial.tool.name(), &trial.name, &format!("{fault:.160}")]);
             }
         }
         table

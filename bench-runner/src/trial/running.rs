@@ -14,8 +14,9 @@ use super::apps::{self, App};
 use super::record::{Cost, RULES, Record, Turn, picture_tokens};
 use super::tool::{self, Choice};
 use crate::drivers::{Reply, Workspace, capture, image_type};
+use crate::machine::Machine;
 use crate::model::Spending;
-use crate::output::write_atomically;
+use crate::output::{read, write_atomically};
 use crate::runtime;
 
 const PREFIX: &str = "trial-";
@@ -72,10 +73,19 @@ impl Trial {
 
         let seed = plan.seed.unwrap_or_else(|| fastrand::u32(..1_000_000));
         let name = scratch.path().file_name().unwrap_or_default().to_string_lossy();
-        let version = format!("{} {}", app.package().name, app.package().version);
-        let mut record = Record::begin(&name[PREFIX.len()..], &plan.job, seed, tool, version);
-        record.player.clone_from(&plan.player);
-        record.text = app.host(&plan.job, seed, &state, &work)?;
+        let record = Record {
+            name: name[PREFIX.len()..].to_owned(),
+            job: plan.job.clone(),
+            seed,
+            text: app.host(&plan.job, seed, &state, &work)?,
+            tool,
+            versions: [app.version(), format!("{} {}", tool.name(), tool.version())],
+            player: plan.player.clone(),
+            machine: Machine::describe(),
+            // Until it is, so that giving up cannot hide.
+            fault: Some("the trial was not finished".to_owned()),
+            ..Record::default()
+        };
         let out = plan.out.canonicalize()?;
         record.write(&out, &[])?;
         let folder = scratch.keep();
@@ -153,22 +163,18 @@ impl Trial {
         let mut text = String::from_utf8_lossy(&printed).trim_end().to_owned();
         if let Some((end, _)) = text.char_indices().nth(LONGEST_OUTPUT) {
             text.truncate(end);
-            text += &format!(
-                "\n[{} more bytes were cut]",
-                output.metadata()?.len().saturating_sub(end as u64)
-            );
+            let rest = output.metadata()?.len().saturating_sub(end as u64);
+            text += &format!("\n[{rest} more bytes were cut]");
         }
         text.extend(ending.iter().map(|ending| format!("\n[{ending}]")));
-        Ok(Reply {
-            is_error: ending.is_some(),
-            ..Reply::text(text.trim_start_matches('\n').to_owned())
-        })
+        let text = text.trim_start_matches('\n').to_owned();
+        Ok(Reply { is_error: ending.is_some(), ..Reply::text(text) })
     }
 
     /// Takes a turn to look at a picture, and gives its path and content.
     pub fn see(&self, picture: &Path) -> Result<(PathBuf, Vec<u8>)> {
         let path = self.work().join(picture);
-        let file = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let file = read(&path)?;
         ensure!(image_type(&file).is_some(), "{} is not a PNG, JPEG or WebP", path.display());
         let (sent, picture_tokens) = (format!("see {}", picture.display()), picture_tokens(&file));
         self.add(&Turn { sent, picture_tokens, ..Turn::default() })?;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::drivers::{self, Setup, Upstream, Workspace};
@@ -25,7 +26,7 @@ pub const COMMANDS: &str = "bin";
 pub const SERVER: &str = "server";
 
 #[derive(
-    Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize,
+    Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Tool {
@@ -45,9 +46,6 @@ pub struct Choice {
     /// The axsnap program, of which the trial keeps a copy [default: the one built into this runner]
     #[arg(long, value_name = "FILE")]
     pub axsnap: Option<PathBuf>,
-    /// A skill file to give the player instead of the command's own
-    #[arg(long, value_name = "FILE")]
-    pub skill: Option<PathBuf>,
     /// An argument for the tool's MCP server; repeat it for more
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     pub server_arg: Vec<String>,
@@ -116,14 +114,8 @@ impl Choice {
             Tool::AgentBrowser => with_skill(agent_browser::program(workspace)?)?,
         };
         if self.tool.is_server() {
-            return write_script(
-                &workspace.path().join(SERVER),
-                "",
-                command.args(&self.server_arg),
-            );
-        }
-        if let Some(skill) = &self.skill {
-            copy(skill, &work.join(SKILL))?;
+            command.args(&self.server_arg);
+            return write_script(&workspace.path().join(SERVER), "", &command);
         }
         // Its `kill-all` would end the browsers of every other trial on the machine.
         let preamble = match self.tool {
@@ -134,23 +126,12 @@ impl Choice {
     }
 
     fn axsnap(&self, workspace: &Workspace) -> Result<Command> {
-        let mut command;
-        if let Some(program) = &self.axsnap {
-            // A build during the trial must not change the tool.
-            let own = workspace.path().join("axsnap");
-            copy(program, &own)?;
-            command = workspace.command(own);
-        } else {
-            command = workspace.command(std::env::current_exe()?);
-            command.arg(drivers::AXSNAP_SUBCOMMAND);
-        }
-        command.env("AXSNAP_BROWSER", workspace.browser());
-        Ok(command)
+        let Some(program) = &self.axsnap else { return workspace.axsnap(None) };
+        // A build during the trial must not change the tool.
+        let own = workspace.path().join("axsnap");
+        fs::copy(program, &own).with_context(|| format!("cannot copy {}", program.display()))?;
+        workspace.axsnap(Some(&own))
     }
-}
-
-fn copy(from: &Path, to: &Path) -> Result<u64> {
-    fs::copy(from, to).with_context(|| format!("cannot copy {}", from.display()))
 }
 
 fn write_script(path: &Path, preamble: &str, command: &Command) -> Result<()> {

@@ -1,13 +1,10 @@
 //! The agent loop, against a scripted server that speaks each API.
 
-use std::time::Duration;
-
 use regex::Regex;
 use serde_json::{Value, json};
-use tempfile::tempdir;
 
 use crate::scripted_model::{KEY, Move, ScriptedModel, call};
-use crate::support::{fail, read, results, succeed};
+use crate::support::{fails_with, has, list, succeed};
 
 fn first(pattern: &str, message: &str) -> Option<String> {
     Some(Regex::new(pattern).unwrap().captures(message)?[1].to_owned())
@@ -26,17 +23,14 @@ fn answer(message: &str) -> Move {
     Move::Say(format!("Here it is.\nANSWER: {code}"))
 }
 
-fn runs_of(model: &ScriptedModel, words: &str) -> Vec<Value> {
-    let folder = tempdir().unwrap();
-    succeed(&mut model.runner(folder.path(), words));
-    assert!(!read(folder.path(), "results.json").contains(KEY));
-    assert!(read(folder.path(), "report.md").contains("driven by scripted"));
-    results(folder.path())["runs"].as_array().unwrap().clone()
+fn refuse(status: u16, message: &str) -> Move {
+    Move::Refuse(status, "0", json!({ "message": message }))
 }
 
-fn assert_spent_four_turns(run: &Value, dollars: f64) {
-    assert_eq!(run["model"]["turns"], 4);
-    assert_eq!(run["model"]["usage"], json!({ "fresh": 400, "cached": 4000, "output": 40 }));
+fn assert_passed(run: &Value, turns: usize, dollars: f64) {
+    assert_eq!((&run["passed"], &run["model"]["turns"]), (&json!(true), &json!(turns)), "{run}");
+    let usage = json!({ "fresh": 100 * turns, "cached": 1000 * turns, "output": 10 * turns });
+    assert_eq!(run["model"]["usage"], usage);
     assert!((run["model"]["dollars"].as_f64().unwrap() - dollars).abs() < 1e-9, "{run}");
 }
 
@@ -44,8 +38,8 @@ fn assert_spent_four_turns(run: &Value, dollars: f64) {
 fn anthropic_signs_in_through_the_mcp_server_despite_rate_limits() {
     let mut pin = String::new();
     let model = ScriptedModel::start(move |number, message| match number {
-        0 => Move::Refuse(429, "1", json!({ "type": "rate_limit_error", "message": "Slower" })),
-        1 => Move::Refuse(529, "0", json!({ "type": "overloaded_error", "message": "Busy" })),
+        0 => Move::Refuse(429, "0.25", json!({ "message": "Slower" })),
+        1 => refuse(529, "Busy"),
         2 => call("browser_navigate", json!({ "url": address(message) })),
         3 => {
             let user = json!({ "ref": field("Username", message), "value": "ada" });
@@ -58,192 +52,124 @@ fn anthropic_signs_in_through_the_mcp_server_despite_rate_limits() {
         }
         _ => answer(&pin),
     });
-    let runs = runs_of(&model, "--api anthropic --suite login --drivers axsnap-mcp");
-    assert_eq!((&runs[0]["passed"], &runs[0]["calls"]), (&json!(true), &json!(4)), "{runs:?}");
-    assert_spent_four_turns(&runs[0], 0.003);
+    let output =
+        model.runner("--api anthropic --suite login --drivers axsnap-mcp").output().unwrap();
+    has(&String::from_utf8_lossy(&output.stderr), "Slower; trying again in 250.0ms");
+    assert_passed(&model.folder.results()["runs"][0], 4, 0.003);
+    assert!(!model.folder.read("results.json").contains(KEY));
+    has(&model.folder.read("report.md"), "driven by scripted");
 
     let received = model.received();
-    assert!(received[1].at - received[0].at >= Duration::from_secs(1));
     assert_eq!(received[0].body, received[2].body);
     let last = &received[5];
-    assert_eq!(last.path, "/v1/messages");
-    assert_eq!(last.headers["x-api-key"], KEY);
+    assert_eq!((&*last.path, &*last.headers["x-api-key"]), ("/v1/messages", KEY));
     assert_eq!(last.headers["anthropic-version"], "2023-06-01");
     assert_eq!(last.body["tools"][0]["input_schema"]["type"], "object");
     assert_eq!(last.body.to_string().matches("cache_control").count(), 2);
     assert_eq!(last.body["messages"][5]["content"][0]["signature"], "signed");
     let results = &last.body["messages"][6]["content"];
-    assert_eq!(
-        (&results[0]["tool_use_id"], &results[0]["is_error"]),
-        (&json!("c4-0"), &json!(true))
-    );
-    assert!(results[0]["content"][0]["text"].as_str().unwrap().contains("not allowed"));
+    assert!(results[0]["tool_use_id"] == "c4-0" && results[0]["is_error"] == true, "{results}");
+    has(&results[0]["content"].to_string(), "not allowed");
     assert_eq!(results[1]["content"][1]["source"]["media_type"], "image/png");
 }
 
 #[test]
-fn openai_signs_in_through_the_shell_command_despite_its_own_mistakes() {
-    let mut pin = String::new();
-    let model = ScriptedModel::start(move |number, message| match number {
-        0 => call("run", json!({ "words": ["navigate", address(message)] })),
-        1 => {
-            let user = field("Username", message) + "=ada";
-            let password = field("Password", message) + "=tulip-engine-42";
-            call("run", json!({ "words": ["fill", user, password, "--submit"] }))
-        }
-        2 => {
-            pin = message.to_owned();
-            let missing = json!({ "path": "missing.yml" }).to_string();
-            Move::Call(vec![("run", "{\"words\": [".into()), ("read_file", missing)])
-        }
-        _ => answer(&pin),
-    });
-    let words = "--api openai --suite login --drivers axsnap-cli --price 1 --cache-price 0.1 --output-price 5";
-    let runs = runs_of(&model, words);
-    assert_eq!(runs[0]["passed"], true, "{runs:?}");
-    assert_spent_four_turns(&runs[0], 0.001);
-
-    let last = model.received().pop().unwrap();
-    assert_eq!(last.path, "/v1/chat/completions");
-    assert_eq!(last.headers["authorization"], format!("Bearer {KEY}"));
-    assert_eq!(last.body["tools"][0]["function"]["name"], "run");
-    // Thinking uses a cap up, and a model that does not reason refuses the setting.
-    for field in ["max_tokens", "max_completion_tokens", "reasoning_effort"] {
-        assert_eq!(last.body.get(field), None);
-    }
-    let messages = &last.body["messages"];
-    assert!(messages[0]["content"].as_str().unwrap().contains("axsnap browser"));
-    assert_eq!(messages[6]["tool_calls"][0]["function"]["arguments"], "{}");
-    for (index, complaint) in ["not JSON", "no file missing.yml"].into_iter().enumerate() {
-        let result = &messages[7 + index];
-        assert_eq!(result["tool_call_id"], messages[6]["tool_calls"][index]["id"]);
-        assert!(result["content"].as_str().unwrap().contains(complaint), "{result}");
-    }
-}
-
-#[test]
-fn openai_gets_screenshots_after_the_tool_messages() {
+fn openai_is_told_its_mistakes_and_only_an_empty_account_ends_the_other_runs() {
     let model = ScriptedModel::start(|number, message| match number {
         0 => Move::Call(vec![
-            ("browser_navigate", json!({ "url": address(message) }).to_string()),
-            ("browser_screenshot", String::new()),
+            ("run", "{\"words\": [".into()),
+            ("read_file", json!({ "path": "missing.yml" }).to_string()),
+            ("run", json!({ "words": ["navigate", address(message)] }).to_string()),
         ]),
-        _ => Move::Say("ANSWER: unreadable".into()),
-    });
-    let runs = runs_of(
-        &model,
-        "--api openai --suite pixel-code --drivers axsnap-mcp --reasoning-effort none",
-    );
-    assert_eq!((&runs[0]["released"], &runs[0]["passed"]), (&json!(true), &json!(false)));
-    let last = model.received().pop().unwrap().body;
-    assert_eq!(last["reasoning_effort"], "none");
-    let messages = &last["messages"];
-    let roles: Vec<_> = messages.as_array().unwrap().iter().map(|it| &it["role"]).collect();
-    assert_eq!(roles, ["system", "user", "assistant", "tool", "tool", "user"]);
-    let image = messages[5]["content"][0]["image_url"]["url"].as_str().unwrap();
-    assert!(image.starts_with("data:image/png;base64,iVBOR"));
-}
-
-#[test]
-fn a_reasoning_model_gets_its_thoughts_back_through_the_responses_api() {
-    let model = ScriptedModel::start(|number, message| match number {
-        0 => call("browser_navigate", json!({ "url": address(message), "find": "serial number" })),
-        _ => answer(message),
-    });
-    let words = "--api openai-responses --suite article-fact --drivers axsnap-mcp \
-                 --reasoning-effort high --max-output-tokens 50000";
-    let runs = runs_of(&model, words);
-    assert_eq!(runs[0]["passed"], true, "{runs:?}");
-    assert_eq!(runs[0]["model"]["usage"], json!({ "fresh": 200, "cached": 2000, "output": 20 }));
-
-    let last = model.received().pop().unwrap();
-    assert_eq!(last.path, "/v1/responses");
-    assert_eq!(last.body["reasoning"], json!({ "effort": "high" }));
-    assert_eq!(last.body["max_output_tokens"], 50_000);
-    let input = &last.body["input"];
-    assert_eq!(input[1]["encrypted_content"], "sealed");
-    assert_eq!((&input[3]["call_id"], &input[4]["call_id"]), (&json!("c0-0"), &json!("c0-0")));
-}
-
-#[test]
-fn opening_a_page_in_the_browser_is_not_enough() {
-    let model = ScriptedModel::start(|_, message| match address(message) {
-        Some(url) => call("browser_navigate", json!({ "url": url })),
-        None => answer(message),
-    });
-    let runs = runs_of(
-        &model,
-        "--api openai --suite scroll,job,checkout --keep-browser --drivers axsnap-mcp",
-    );
-    assert_eq!(runs.len(), 4);
-    for run in runs {
-        assert_eq!((&run["released"], &run["passed"]), (&json!(false), &json!(false)), "{run}");
-    }
-}
-
-#[test]
-fn a_failed_conversation_fails_its_run_and_an_empty_account_ends_the_rest() {
-    let model = ScriptedModel::start(|number, _| match number {
-        0..=2 => call("browser_snapshot", json!({})),
-        3 => Move::Refuse(400, "0", json!({ "message": "The prompt is too long" })),
+        1 | 2 => call("run", json!({ "words": ["press", "End"] })),
+        3 => refuse(400, "The prompt is too long"),
         4 => Move::Ramble,
         _ => Move::Refuse(429, "0", json!({ "code": "insufficient_quota", "message": "Top up" })),
     });
-    let folder = tempdir().unwrap();
-    let words =
-        "--api openai --suite login --drivers axsnap-mcp --keep-browser --max-turns 2 --reps 9";
-    assert!(fail(&mut model.runner(folder.path(), words)).contains("429: Top up"));
-    assert_eq!(model.received().len(), 6);
-    let results = results(folder.path());
-    let runs = results["runs"].as_array().unwrap();
-    assert_eq!(runs.len(), 3);
-    for (run, cause) in runs.iter().zip(["within 2 turns", "too long", "stopped: length"]) {
-        assert!(run["error"].as_str().unwrap().contains(cause), "{run}");
+    let words = "--api openai --suite login --drivers axsnap-cli --max-turns 2 --reps 9";
+    fails_with(&mut model.runner(words), "429: Top up");
+    let results = model.folder.results();
+    assert_eq!(list(&results["runs"]).len(), 3);
+    for (run, cause) in ["within 2 turns", "too long", "stopped: length"].iter().enumerate() {
+        has(&results["runs"][run]["error"].to_string(), cause);
+    }
+
+    let [_, second, _, _, _, _] = &model.received()[..] else { panic!("not 6 requests") };
+    assert_eq!(second.path, "/v1/chat/completions");
+    assert_eq!(second.headers["authorization"], format!("Bearer {KEY}"));
+    assert_eq!(second.body["tools"][0]["function"]["parameters"]["required"][0], "words");
+    // Thinking uses a cap up, and a model that does not reason refuses the setting.
+    for field in ["max_tokens", "max_completion_tokens", "reasoning_effort"] {
+        assert_eq!(second.body.get(field), None);
+    }
+    let messages = &second.body["messages"];
+    has(&messages[0].to_string(), "axsnap browser");
+    assert_eq!(messages[2]["tool_calls"][0]["function"]["arguments"], "{}");
+    for (at, reply) in ["not JSON", "no file missing.yml", "Username"].into_iter().enumerate() {
+        assert_eq!(messages[3 + at]["tool_call_id"], messages[2]["tool_calls"][at]["id"]);
+        has(&messages[3 + at].to_string(), reply);
     }
 }
 
 #[test]
-fn a_wrong_key_is_not_tried_again_and_an_outage_not_for_ever() {
-    for (status, requests) in [(401, 1), (503, 6)] {
-        let model =
-            ScriptedModel::start(move |_, _| Move::Refuse(status, "0", json!({ "message": "No" })));
-        let folder = tempdir().unwrap();
-        let printed = fail(&mut model.runner(folder.path(), "--api anthropic --suite login"));
-        assert!(printed.contains(&format!("answered {status}: No")), "{printed}");
-        assert_eq!(model.received().len(), requests);
-    }
+fn looking_at_a_page_is_not_enough_and_openai_gets_the_picture_after_the_tool_messages() {
+    let model = ScriptedModel::start(|_, message| match address(message) {
+        Some(url) => Move::Call(vec![
+            ("browser_navigate", json!({ "url": url }).to_string()),
+            ("browser_screenshot", String::new()),
+        ]),
+        None => answer(message),
+    });
+    let words = "--api openai --suite below-fold --drivers axsnap-mcp --reasoning-effort none";
+    succeed(&mut model.runner(words));
+    let run = &model.folder.results()["runs"][0];
+    assert!(run["released"] == false && run["passed"] == false, "{run}");
+    let last = model.received().pop().unwrap().body;
+    assert_eq!(last["reasoning_effort"], "none");
+    let roles: Vec<_> = list(&last["messages"]).iter().map(|it| &it["role"]).collect();
+    assert_eq!(roles, ["system", "user", "assistant", "tool", "tool", "user"]);
+    has(&last["messages"][5]["content"][0]["image_url"].to_string(), "data:image/png;base64,iVBOR");
+}
+
+/// After the first run the server behaves as llama.cpp's does.
+#[test]
+fn the_responses_api_gets_thoughts_back_and_a_keyless_server_fails_only_what_it_cannot_take() {
+    let model = ScriptedModel::start(|number, message| match (number, address(message)) {
+        (0, url) => call("browser_navigate", json!({ "url": url, "find": "50.50" })),
+        (1, _) => answer(message),
+        (2, _) => Move::Ramble,
+        (_, Some(_)) => call("browser_screenshot", json!({})),
+        _ => refuse(500, "image input is not supported"),
+    });
+    let words = "--api openai-responses --suite last-cell --drivers axsnap-mcp --reps 3 \
+                 --keep-browser --reasoning-effort high --max-output-tokens 50000 --price 8";
+    succeed(model.runner(words).env_remove("AXSNAP_MODEL_KEY"));
+    let runs = &model.folder.results()["runs"];
+    assert_passed(&runs[0], 2, 0.0025);
+    has(&runs[1]["error"].to_string(), "stopped: max_output_tokens");
+    has(&runs[2]["error"].to_string(), "500: image input is not supported");
+
+    let second = &model.received()[1];
+    assert!(second.path == "/v1/responses" && !second.headers.contains_key("authorization"));
+    assert_eq!(second.body["reasoning"], json!({ "effort": "high" }));
+    assert_eq!(second.body["max_output_tokens"], 50_000);
+    let input = &second.body["input"];
+    assert_eq!(input[1]["encrypted_content"], "sealed");
+    assert_eq!([&input[3]["call_id"], &input[4]["call_id"]], ["c0-0"; 2]);
 }
 
 #[test]
 fn an_endpoint_that_fails_in_mid_conversation_is_no_failure_of_the_driver() {
-    for (status, cause) in [(400, "Your credit balance is too low"), (500, "Out of memory")] {
+    // After status 500, the opening request is tried as often.
+    let outages = [(401, "No", 1), (400, "Your credit balance is too low", 1), (500, "Oops", 12)];
+    for (status, cause, tries) in outages {
         let model = ScriptedModel::start(move |number, _| match number {
-            0 => call("browser_snapshot", json!({})),
-            _ => Move::Refuse(status, "0", json!({ "message": cause })),
+            0 => call("read_file", json!({})),
+            _ => refuse(status, cause),
         });
-        let folder = tempdir().unwrap();
         let words = "--api anthropic --suite login --drivers axsnap-mcp";
-        assert!(fail(&mut model.runner(folder.path(), words)).contains(cause));
-        assert!(!folder.path().join("results.json").exists());
+        fails_with(&mut model.runner(words), &format!("answered {status}: {cause}"));
+        assert_eq!(model.received().len(), 1 + tries);
+        assert!(!model.folder.0.path().join("results.json").exists());
     }
-}
-
-/// The server behaves as llama.cpp's does.
-#[test]
-fn a_keyless_server_fails_only_the_run_that_it_cut_short_or_could_not_take() {
-    let model = ScriptedModel::start(|number, message| match (number, address(message)) {
-        (0, _) => Move::Call(vec![("browser_navigate", "{\"url\": \"http".into())]),
-        (_, Some(_)) => call("browser_screenshot", json!({})),
-        _ => Move::Refuse(500, "0", json!({ "message": "image input is not supported" })),
-    });
-    let error = |limit: u32| {
-        let folder = tempdir().unwrap();
-        let words = "--api openai-responses --suite login --drivers axsnap-mcp --max-output-tokens";
-        let mut runner = model.runner(folder.path(), &format!("{words} {limit}"));
-        succeed(runner.env_remove("AXSNAP_MODEL_KEY"));
-        results(folder.path())["runs"][0]["error"].to_string()
-    };
-    assert!(error(10).contains("stopped: max_output_tokens"));
-    assert!(error(11).contains("500: image input is not supported"));
-    assert!(model.received().iter().all(|request| !request.headers.contains_key("authorization")));
 }

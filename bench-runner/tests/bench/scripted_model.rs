@@ -1,16 +1,14 @@
 //! A stand-in for a model's endpoint, on loopback.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Instant;
 
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
 
-use crate::support::runner;
+use crate::support::Folder;
 
 pub const KEY: &str = "a-made-up-key";
 
@@ -18,7 +16,6 @@ pub struct Received {
     pub path: String,
     pub headers: HashMap<String, String>,
     pub body: Value,
-    pub at: Instant,
 }
 
 pub enum Move {
@@ -38,6 +35,7 @@ pub fn call(tool: &'static str, arguments: Value) -> Move {
 pub struct ScriptedModel {
     server: Arc<Server>,
     received: Arc<Mutex<Vec<Received>>>,
+    pub folder: Folder,
 }
 
 impl ScriptedModel {
@@ -56,18 +54,18 @@ impl ScriptedModel {
                 let pair =
                     |it: &Header| (it.field.to_string().to_lowercase(), it.value.to_string());
                 let headers = request.headers().iter().map(pair).collect();
-                log.lock().unwrap().push(Received { path, headers, body, at: Instant::now() });
+                log.lock().unwrap().push(Received { path, headers, body });
                 request.respond(response).unwrap();
             }
         });
-        Self { server, received }
+        Self { server, received, folder: Folder::with(&[]) }
     }
 
     /// The runner, pointed at this server alone.
-    pub fn runner(&self, folder: &Path, words: &str) -> Command {
+    pub fn runner(&self, words: &str) -> Command {
         let endpoint = format!("http://{}/v1", self.server.server_addr());
         let words = format!("tasks --out . --model scripted --endpoint {endpoint} {words}");
-        let mut command = runner(folder, &words);
+        let mut command = self.folder.runner(&words);
         command.env("AXSNAP_MODEL_KEY", KEY);
         command
     }
@@ -121,7 +119,7 @@ fn respond(path: &str, number: usize, next: Move) -> Response<std::io::Cursor<Ve
         }));
         let usage = json!({
             "input_tokens": 1100, "input_tokens_details": { "cached_tokens": 1000 },
-            "output_tokens": 10,
+            "output_tokens": if reasons[1] == "length" { 50_000 } else { 10 },
         });
         json!({ "output": output, "usage": usage })
     } else {

@@ -1,11 +1,11 @@
 //! Times, and what the relay adds.
 
-use super::{Section, arm_ids, bar, cell};
+use super::{Section, bar, cell};
 use crate::four_way::measure::{CLICK, COLD_START, SNAPSHOT};
 use crate::four_way::results::{Measured, Page, Results, TimedCall, tokens};
 use crate::four_way::ways::{INLINE, RELAY};
 use crate::four_way::workflows::FIVE_ACTIONS;
-use crate::report::chart::{self, Bar, Heading};
+use crate::report::chart::{self, Bar};
 use crate::report::{Table, grouped};
 use crate::stats::Summary;
 
@@ -26,7 +26,7 @@ fn series<'a>(results: &'a Results, name: &str, arm: &str) -> Option<&'a Measure
 }
 
 fn summary(results: &Results, name: &str, arm: &str) -> Option<Summary> {
-    Summary::of(series(results, name, arm)?.value()?.iter().copied())
+    Summary::of(series(results, name, arm)?.value.as_ref()?.iter().copied())
 }
 
 fn time(milliseconds: f64) -> String {
@@ -38,48 +38,29 @@ fn median_and_p95(summary: Summary) -> String {
 }
 
 pub fn table(results: &Results) -> Table {
-    let arms = arm_ids(results);
-    let header = |(name, title): (&str, &str)| {
-        let samples =
-            arms.iter().filter_map(|arm| summary(results, name, arm)).map(|it| it.count).max();
-        format!("{title}, {} samples", samples.unwrap_or(0))
-    };
-    let mut table = Table::new(
-        "Milliseconds: median (p95)",
-        ["Arm".to_owned()].into_iter().chain(MEASURES.map(header)),
-    );
-    for arm in &arms {
-        let show = |samples: &Vec<f64>| {
-            Summary::of(samples.iter().copied()).map(median_and_p95).unwrap_or_default()
-        };
-        table.row_if_filled(arm, MEASURES.map(|(name, _)| cell(series(results, name, arm), show)));
+    let arms = results.arm_ids();
+    let headers = MEASURES.map(|(name, title)| {
+        let counts = arms.iter().filter_map(|arm| Some(summary(results, name, arm)?.count));
+        format!("{title}, {} samples", counts.max().unwrap_or(0))
+    });
+    let mut table = Table::new("Milliseconds: median (p95)", ["Arm"]).and(headers);
+    let show = |all: &Vec<f64>| Summary::of(all.clone()).map(median_and_p95).unwrap_or_default();
+    for arm in arms {
+        table.row(arm, MEASURES.map(|(name, _)| cell(series(results, name, arm), show)));
     }
     table
 }
 
 pub fn section(results: &Results) -> Section {
-    let arms = arm_ids(results);
-    let chart = |(name, title)| {
-        let bars = arms.iter().filter_map(|arm| {
-            let summary = summary(results, name, arm)?;
-            Some(Bar {
-                whisker: Some(summary.p95),
-                ..bar(arm, summary.median, median_and_p95(summary))
-            })
+    let charts = MEASURES.map(|(name, title)| {
+        let bars = results.arm_ids().into_iter().filter_map(|arm| {
+            let all = summary(results, name, arm)?;
+            Some(Bar { whisker: Some(all.p95), ..bar(arm, all.median, median_and_p95(all)) })
         });
-        chart::bars(
-            Heading(title, "Milliseconds. The bar is the median and the line reaches p95."),
-            &[],
-            bars.collect(),
-        )
-    };
-    Section {
-        title: "Latency",
-        method: METHOD.to_owned(),
-        charts: MEASURES.map(chart).into(),
-        tables: vec![table(results)],
-        details: Vec::new(),
-    }
+        let heading = [title, "Milliseconds. The bar is the median and the line reaches p95."];
+        chart::bars(heading, &[], bars.collect())
+    });
+    Section { charts: charts.into(), ..Section::new("Latency", METHOD, vec![table(results)]) }
 }
 
 pub fn relay(results: &Results) -> Section {
@@ -93,18 +74,11 @@ pub fn relay(results: &Results) -> Section {
         Some(time(summary(results, name, RELAY)?.median - summary(results, name, INLINE)?.median))
     };
     let mut table = Table::new("The relay against inline delivery", ["Measure", "Value"]);
-    for (measure, value) in [
-        ("Times the tokens, median page", ratios.map(|all| format!("{:.2}", all.median))),
-        (
-            "Bytes over the added hop in five actions, median page",
-            bytes.map(|all| grouped(all.median)),
-        ),
-        ("The same, largest page", bytes.map(|all| grouped(all.max))),
-        ("Median milliseconds added to a click", added(CLICK)),
-        ("Median milliseconds added to a snapshot", added(SNAPSHOT)),
-    ] {
-        table.row_if_filled(measure, value);
-    }
-    let method = RELAY_METHOD.to_owned();
-    Section { title: "The relay", method, tables: vec![table], ..Section::default() }
+    table.row("Times the tokens, median page", ratios.map(|all| format!("{:.2}", all.median)));
+    let median = bytes.map(|all| grouped(all.median));
+    table.row("Bytes over the added hop in five actions, median page", median);
+    table.row("The same, largest page", bytes.map(|all| grouped(all.max)));
+    table.row("Median milliseconds added to a click", added(CLICK));
+    table.row("Median milliseconds added to a snapshot", added(SNAPSHOT));
+    Section::new("The relay", RELAY_METHOD, vec![table])
 }

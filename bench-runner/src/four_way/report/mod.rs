@@ -11,10 +11,10 @@ use anyhow::{Result, ensure};
 
 use super::DEFAULT_FOLDER;
 use super::cost::{self, Assumptions};
-use super::results::{Measured, Results, cell};
-use super::workflows::FORM_FILL;
+use super::results::{Arm, Measured, Results, cell};
+use super::workflows::SCRIPTED;
 use crate::output::write_atomically;
-use crate::report::chart::{self, Bar, Heading};
+use crate::report::chart::{self, Bar};
 use crate::report::{self, Section, Table, grouped};
 use crate::stored::{Stored, results_file};
 use crate::tasks;
@@ -88,59 +88,41 @@ fn notes(results: &Results) -> Vec<String> {
 }
 
 fn money(results: &Results, assumptions: &Assumptions) -> Section {
-    let bar = |run: &Measured<Vec<_>>| {
-        let dollars = assumptions.per_workflow(results, &run.arm, run.value()?)
-            * assumptions.workflows_per_year();
-        Some(bar(&run.arm, dollars, format!("${}", grouped(dollars))))
+    let (form_fill, page) = SCRIPTED[0];
+    let bar = |arm: &Arm| {
+        let once =
+            assumptions.per_workflow(arm.fixed_cost, results.steps(form_fill, &arm.id, page)?);
+        let dollars = once * assumptions.workflows_per_year();
+        Some(bar(&arm.id, dollars, format!("${}", grouped(dollars))))
     };
-    let bars = results.workflows.iter().filter(|run| run.name == FORM_FILL).filter_map(bar);
-    let heading =
-        Heading("Cost of the form fill over a year", "An estimate, from the assumptions above");
-    Section {
-        title: "Cost",
-        method: assumptions.describe(),
-        charts: vec![chart::bars(heading, &[], bars.collect())],
-        tables: vec![cost::table(results, assumptions)],
-        details: Vec::new(),
-    }
+    let heading = ["Cost of the form fill over a year", "An estimate, from the assumptions above"];
+    let charts = vec![chart::bars(heading, &[], results.arms.iter().filter_map(bar).collect())];
+    let tables = vec![cost::table(results, assumptions)];
+    Section { charts, ..Section::new("Cost", &assumptions.describe(), tables) }
 }
 
 fn setting(results: &Results) -> Section {
-    let mut arms = Table::new(
-        "Versions and fixed cost",
-        ["Arm", "Version", "Tool definitions or skill, tokens"],
-    );
-    for arm in results
-        .arms
-        .iter()
-        .filter(|arm| arm.fixed_cost.is_some() || arm.version != env!("CARGO_PKG_VERSION"))
-    {
+    let columns = ["Arm", "Version", "Tool definitions or skill, tokens"];
+    let mut arms = Table::new("Versions and fixed cost", columns);
+    for arm in results.arms.iter().filter(|arm| arm.fixed_cost.is_some() || arm.is_peer) {
         let tokens = arm.fixed_cost.map(|size| grouped(size.o200k as f64));
-        arms.row([&arm.id, &arm.version, &tokens.unwrap_or_default()]);
+        arms.row(&arm.id, [&arm.version, &tokens.unwrap_or_default()]);
     }
-    Section {
-        title: "Setting",
-        method: results.machine.note(),
-        tables: vec![failures(results), arms],
-        ..Section::default()
-    }
+    Section::new("Setting", &results.machine.note(), vec![failures(results), arms])
 }
 
 /// One row for each arm and cause.
 fn failures(results: &Results) -> Table {
-    fn of<T>(all: &[Measured<T>]) -> impl Iterator<Item = (&str, &str, String)> {
-        all.iter()
-            .filter_map(|it| Some((&*it.arm, it.failure()?, format!("{} on {}", it.name, it.page))))
+    fn of<T>(all: &[Measured<T>]) -> impl Iterator<Item = ([&str; 2], String)> {
+        let place = |it: &Measured<T>| format!("{} on {}", it.name, it.page);
+        all.iter().filter_map(move |it| Some(([&*it.arm, it.failure.as_deref()?], place(it))))
     }
     let mut groups = std::collections::BTreeMap::<_, Vec<String>>::new();
-    for (arm, cause, place) in
-        of(&results.views).chain(of(&results.workflows)).chain(of(&results.latencies))
-    {
-        groups.entry((arm, cause)).or_default().push(place);
-    }
+    let all = of(&results.views).chain(of(&results.workflows)).chain(of(&results.latencies));
+    all.for_each(|(key, place)| groups.entry(key).or_default().push(place));
     let mut table = Table::new("Failures", ["Arm", "Times", "First at", "Cause"]);
-    for ((arm, cause), places) in groups {
-        table.row([arm, &places.len().to_string(), &places[0], &format!("{cause:.160}")]);
+    for ([arm, cause], places) in groups {
+        table.row(arm, [&places.len().to_string(), &places[0], &format!("{cause:.160}")]);
     }
     table
 }
@@ -154,19 +136,11 @@ fn by_page(
 ) -> Table {
     let is_filled = |arm: &&str| results.pages.iter().any(|page| !cell(arm, &page.name).is_empty());
     let arms: Vec<&str> = arms.iter().copied().filter(is_filled).collect();
-    let mut table = Table::new(title, ["Page"].iter().chain(&arms));
+    let mut table = Table::new(title, ["Page"]).and(&arms);
     for page in &results.pages {
-        table.row_if_filled(&page.name, arms.iter().map(|arm| cell(arm, &page.name)));
+        table.row(&page.name, arms.iter().map(|arm| cell(arm, &page.name)));
     }
     table
-}
-
-fn arm_ids(results: &Results) -> Vec<&str> {
-    results.arms.iter().map(|arm| arm.id.as_str()).collect()
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.0}%", share * 100.0)
 }
 
 fn signed_percent(share: f64) -> String {

@@ -1,10 +1,10 @@
 //! The size of each page in each arm, beside what was kept of it.
 
-use super::{Section, arm_ids, bar, by_page, cell, signed_percent};
+use super::{Section, bar, by_page, cell, signed_percent};
 use crate::four_way::reference::{DOM_SNAPSHOT, WHOLE, WITH_URLS};
 use crate::four_way::results::{Kept, Kind, Page, Results, View, find};
 use crate::four_way::ways::INLINE;
-use crate::report::chart::{self, Bar, Heading};
+use crate::report::chart::{self, Bar};
 use crate::report::{Table, grouped};
 use crate::tokens::Size;
 
@@ -19,27 +19,20 @@ pub fn section(results: &Results) -> Section {
     let is_way = |arm: &&str| {
         *arm == DOM_SNAPSHOT || results.arms.iter().any(|it| it.id == *arm && it.kind == Kind::Way)
     };
-    let (ways, tools): (Vec<&str>, Vec<&str>) = arm_ids(results).into_iter().partition(is_way);
+    let (ways, tools): (Vec<&str>, Vec<&str>) = results.arm_ids().into_iter().partition(is_way);
     let peers = peers(results);
     let ours: Vec<&str> = tools.into_iter().filter(|arm| !peers.contains(arm)).collect();
     let per_page = |subject: &str, arms: &[&str]| {
         let title = format!("{subject}: tokens (% of text, % of controls kept)");
         by_page(&title, results, arms, |arm, page| {
-            cell(find(&results.views, Results::VIEW, arm, page), describe)
+            cell(find(&results.views, [Results::VIEW, arm, page]), describe)
         })
     };
-    Section {
-        title: "Tokens per page",
-        method: METHOD.to_owned(),
-        charts: vec![headline(results)],
-        tables: vec![summary(results)],
-        details: vec![
-            brief(results),
-            per_page("The ways", &ways),
-            per_page("axsnap", &ours),
-            per_page("Peers", &peers),
-        ],
-    }
+    let groups = [("The ways", ways), ("axsnap", ours), ("Peers", peers)];
+    let mut details = vec![brief(results)];
+    details.extend(groups.map(|(subject, arms)| per_page(subject, &arms)));
+    let section = Section::new("Tokens per page", METHOD, vec![summary(results)]);
+    Section { charts: vec![headline(results)], details, ..section }
 }
 
 fn describe(view: &View) -> String {
@@ -48,9 +41,7 @@ fn describe(view: &View) -> String {
 
 pub fn shares(view: &View) -> String {
     // Rounded down, so that 100 means all.
-    let share = |share: Option<f64>| {
-        share.map_or("–".to_owned(), |share| (share * 100.0).floor().to_string())
-    };
+    let share = |it: Option<f64>| it.map_or("–".into(), |it| (it * 100.0).floor().to_string());
     format!("({},\u{a0}{})", share(view.kept.text), share(view.kept.controls))
 }
 
@@ -58,18 +49,15 @@ pub fn shares(view: &View) -> String {
 struct Typical {
     size: Size,
     bytes4_error: f64,
-    kept: Kept,
-}
-
-fn common_pages(results: &Results) -> Vec<&str> {
-    common_among(results, |_| true)
+    /// The cells of [`KEPT_COLUMNS`].
+    kept: [String; 3],
 }
 
 /// Of the chosen pages, those that were read by every arm that read any of them.
 fn common_among(results: &Results, is_chosen: fn(&Page) -> bool) -> Vec<&str> {
     let pages = || results.pages.iter().filter(|page| is_chosen(page)).map(|page| &*page.name);
     let read_some = |arm: &&str| pages().any(|page| results.view(arm, page).is_some());
-    let arms: Vec<&str> = arm_ids(results).into_iter().filter(read_some).collect();
+    let arms: Vec<&str> = results.arm_ids().into_iter().filter(read_some).collect();
     pages()
         .filter(|page| !arms.is_empty() && arms.iter().all(|arm| results.view(arm, page).is_some()))
         .collect()
@@ -81,57 +69,43 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 fn typical(results: &Results, arm: &str) -> Option<Typical> {
-    typical_of(&common_pages(results), results, arm)
+    typical_of(&common_among(results, |_| true), results, arm)
 }
 
 fn typical_of(pages: &[&str], results: &Results, arm: &str) -> Option<Typical> {
     let views: Vec<&View> =
         pages.iter().map(|page| results.view(arm, page)).collect::<Option<_>>()?;
     let size = |of: fn(Size) -> usize| {
-        Some(mean(views.iter().map(|view| (of(view.size).max(1) as f64).ln()))?.exp().round()
-            as usize)
+        let logarithms = views.iter().map(|view| (of(view.size).max(1) as f64).ln());
+        mean(logarithms).map(|mean| mean.exp().round() as usize)
     };
+    let (bytes, o200k, cl100k) =
+        (size(|it| it.bytes)?, size(|it| it.o200k)?, size(|it| it.cl100k)?);
     let kept = |of: fn(Kept) -> Option<f64>| mean(views.iter().filter_map(|view| of(view.kept)));
-    Some(Typical {
-        size: Size {
-            bytes: size(|it| it.bytes)?,
-            o200k: size(|it| it.o200k)?,
-            cl100k: size(|it| it.cl100k)?,
-        },
-        bytes4_error: mean(views.iter().map(|view| view.size.bytes4_error()))?,
-        kept: Kept {
-            text: kept(|it| it.text),
-            controls: kept(|it| it.controls),
-            link_targets: kept(|it| it.link_targets),
-        },
-    })
+    let percent = |share: f64| format!("{:.1}%", (share * 1000.0).floor() / 10.0);
+    let printed = kept(|it| it.link_targets).map(|it| if it > 0.5 { "yes" } else { "no" }.into());
+    let kept = [kept(|it| it.text).map(percent), kept(|it| it.controls).map(percent), printed];
+    let bytes4_error = mean(views.iter().map(|view| view.size.bytes4_error()))?;
+    let (size, kept) = (Size { bytes, o200k, cl100k }, kept.map(Option::unwrap_or_default));
+    Some(Typical { size, bytes4_error, kept })
 }
 
 const KEPT_COLUMNS: [&str; 3] = ["Text kept", "Controls kept", "Link targets"];
 
-fn kept_cells(kept: Kept) -> [String; 3] {
-    let percent = |share: f64| format!("{:.1}%", (share * 1000.0).floor() / 10.0);
-    let printed = |share: f64| if share > 0.5 { "yes" } else { "no" }.to_owned();
-    [kept.text.map(percent), kept.controls.map(percent), kept.link_targets.map(printed)]
-        .map(Option::unwrap_or_default)
-}
-
 fn summary(results: &Results) -> Table {
-    let headers =
-        ["Arm", "o200k", "cl100k", "Bytes", "Bytes/4", "Its error"].iter().chain(&KEPT_COLUMNS);
-    let title = format!("The typical page: geometric mean of {}", common_pages(results).len());
-    let mut table = Table::new(&title, headers);
-    for arm in arm_ids(results) {
-        let Some(Typical { size, bytes4_error, kept }) = typical(results, arm) else {
-            let failure =
-                results.views.iter().find(|view| view.arm == arm && view.failure().is_some());
-            table.row_if_filled(arm, [cell(failure, describe)]);
+    let pages = common_among(results, |_| true);
+    let title = format!("The typical page: geometric mean of {}", pages.len());
+    let columns = ["Arm", "o200k", "cl100k", "Bytes", "Bytes/4", "Its error"];
+    let mut table = Table::new(&title, columns).and(KEPT_COLUMNS);
+    for arm in results.arm_ids() {
+        let Some(Typical { size, bytes4_error, kept }) = typical_of(&pages, results, arm) else {
+            let failure = results.views.iter().find(|it| it.arm == arm && it.failure.is_some());
+            table.row(arm, [cell(failure, describe)]);
             continue;
         };
-        let sizes =
-            [size.o200k, size.cl100k, size.bytes, size.bytes4()].map(|count| grouped(count as f64));
-        let cells = sizes.into_iter().chain([signed_percent(bytes4_error)]);
-        table.row_if_filled(arm, cells.chain(kept_cells(kept)));
+        let sizes = [size.o200k, size.cl100k, size.bytes, size.bytes4()];
+        let cells = sizes.map(|it| grouped(it as f64)).into_iter();
+        table.row(arm, cells.chain([signed_percent(bytes4_error)]).chain(kept));
     }
     table
 }
@@ -146,20 +120,19 @@ pub fn brief(results: &Results) -> Table {
     let columns = groups.iter().flat_map(|(kind, pages)| {
         [format!("{} {kind}", pages.len()), "Text".to_owned(), "Controls".to_owned()]
     });
-    let columns = ["Tool".to_owned()].into_iter().chain(columns).chain(["Link targets".to_owned()]);
-    let mut table = Table::new("Tokens of the typical page, and the shares kept", columns);
+    let title = "Tokens of the typical page, and the shares kept";
+    let mut table = Table::new(title, ["Tool"]).and(columns).and(["Link targets"]);
     for arm in [vec![WHOLE, WITH_URLS, "axsnap-mcp"], peers(results)].concat() {
-        let Some(overall) = typical(results, arm) else { continue };
-        let each = groups.iter().map(|(_, pages)| typical_of(pages, results, arm));
-        let cells = each.flat_map(|typical| {
-            let Some(Typical { size, kept, .. }) = typical else {
-                return ["–"; 3].map(String::from);
-            };
-            let [text, controls, _] = kept_cells(kept);
-            [grouped(size.o200k as f64), text, controls]
+        let Some(Typical { kept: [.., link_targets], .. }) = typical(results, arm) else {
+            continue;
+        };
+        let cells = groups.iter().flat_map(|(_, pages)| match typical_of(pages, results, arm) {
+            Some(Typical { size, kept: [text, controls, _], .. }) => {
+                [grouped(size.o200k as f64), text, controls]
+            }
+            None => ["–"; 3].map(String::from),
         });
-        let [.., link_targets] = kept_cells(overall.kept);
-        table.row_if_filled(arm, cells.chain([link_targets]));
+        table.row(arm, cells.chain([link_targets]));
     }
     table
 }
@@ -174,13 +147,9 @@ pub fn headline(results: &Results) -> Option<String> {
     let bars = [WHOLE, WITH_URLS].into_iter().chain(others).filter_map(|arm| {
         let Typical { size, kept, .. } = typical(results, arm)?;
         let tokens = size.o200k as f64;
-        Some(Bar { cells: kept_cells(kept).into(), ..bar(arm, tokens, grouped(tokens)) })
+        Some(Bar { cells: kept.into(), ..bar(arm, tokens, grouped(tokens)) })
     });
-    let count = common_pages(results).len();
+    let count = common_among(results, |_| true).len();
     let subtitle = format!("o200k tokens, geometric mean of {count} pages. Fewer is better.");
-    chart::bars(
-        Heading("Tokens for one snapshot of a page", &subtitle),
-        &KEPT_COLUMNS,
-        bars.collect(),
-    )
+    chart::bars(["Tokens for one snapshot of a page", &subtitle], &KEPT_COLUMNS, bars.collect())
 }

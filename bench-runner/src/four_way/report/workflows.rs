@@ -1,10 +1,10 @@
 //! Tokens per workflow, their growth, and the two models of it.
 
-use super::{Section, arm_ids, by_page, cell, colour, percent, signed_percent, sizes};
+use super::{Section, by_page, cell, colour, signed_percent, sizes};
 use crate::four_way::results::{Results, TimedCall, calls, find, tokens};
 use crate::four_way::ways::{FILE, INLINE, RELAY};
 use crate::four_way::workflows::{FIVE_ACTIONS, GROWTH, SCRIPTED};
-use crate::report::chart::{self, Heading, Series};
+use crate::report::chart;
 use crate::report::{Table, grouped};
 
 const METHOD: &str = "o200k tokens of all responses, with files read. Every arm takes every step, \
@@ -20,152 +20,96 @@ const MODELS: &str = "With n actions, a short reply of a tokens and a snapshot o
     model by the JSON-RPC envelope and its escapes, which a client removes before a model reads it.";
 
 pub fn section(results: &Results) -> Section {
-    let headers = ["Arm"].into_iter().chain(SCRIPTED.map(|(name, _)| name));
-    let mut scripted = Table::new("Tokens per workflow (per action)", headers);
+    let names = SCRIPTED.map(|(name, _)| name);
+    let mut scripted = Table::new("Tokens per workflow (per action)", ["Arm"]).and(names);
     let per_action = |steps: &Vec<TimedCall>| {
-        format!(
-            "{} ({})",
-            grouped(tokens(steps)),
-            grouped(tokens(steps) / steps.len().max(1) as f64)
-        )
+        let all = tokens(steps);
+        format!("{} ({})", grouped(all), grouped(all / steps.len().max(1) as f64))
     };
-    for arm in arm_ids(results) {
-        scripted.row_if_filled(
-            arm,
-            SCRIPTED
-                .map(|(name, page)| cell(find(&results.workflows, name, arm, page), per_action)),
-        );
+    let run = |name: &str, arm: &str, page: &str| find(&results.workflows, [name, arm, page]);
+    for arm in results.arm_ids() {
+        scripted.row(arm, SCRIPTED.map(|(name, page)| cell(run(name, arm, page), per_action)));
     }
-    let five = by_page(
-        "Five actions on each page: tokens (% of text, % of controls in the snapshot)",
-        results,
-        &arm_ids(results),
-        |arm, page| {
-            cell(find(&results.workflows, FIVE_ACTIONS, arm, page), |steps| {
-                let shares = results.view(arm, page).map(sizes::shares).unwrap_or_default();
-                format!("{} {shares}", grouped(tokens(steps)))
-            })
-        },
-    );
+    let title = "Five actions on each page: tokens (% of text, % of controls in the snapshot)";
+    let five = by_page(title, results, &results.arm_ids(), |arm, page| {
+        let shares = results.view(arm, page).map(sizes::shares).unwrap_or_default();
+        cell(run(FIVE_ACTIONS, arm, page), |steps| format!("{} {shares}", grouped(tokens(steps))))
+    });
 
     // The relay's line would lie exactly on the inline one.
     let drawn = results.workflows.iter().filter(|run| run.name == GROWTH && run.arm != RELAY);
-    let series: Vec<Series> = drawn
-        .filter_map(|run| Some(line(&run.arm, colour(&run.arm), running_total(run.value()?))))
-        .collect();
-    let heading = Heading(
-        "Context growth over ten actions",
-        "o200k tokens of all responses so far, after each action",
-    );
-    Section {
-        title: "Workflows",
-        method: METHOD.to_owned(),
-        charts: vec![chart::lines(heading, &series)],
-        tables: vec![scripted],
-        details: vec![five],
-    }
+    let series = drawn.filter_map(|run| Some(running_total(&run.arm, run.value.as_ref()?)));
+    let subtitle = "o200k tokens of all responses so far, after each action";
+    let chart =
+        chart::lines(["Context growth over ten actions", subtitle], &Vec::from_iter(series));
+    let section = Section::new("Workflows", METHOD, vec![scripted]);
+    Section { charts: vec![chart], details: vec![five], ..section }
 }
 
-fn running_total(steps: &[TimedCall]) -> Vec<f64> {
-    (1..=steps.len()).map(|taken| tokens(&steps[..taken])).collect()
+fn running_total<'a>(arm: &'a str, steps: &[TimedCall]) -> chart::Series<'a> {
+    (arm, colour(arm), (1..=steps.len()).map(|taken| tokens(&steps[..taken])).collect())
 }
 
-fn line(label: &str, colour: &'static str, values: Vec<f64>) -> Series {
-    Series { label: label.to_owned(), colour, values }
-}
-
-/// The terms of the models, from a run of the file way: its steps' second calls are the reads.
-struct Model {
+/// A workflow in the file and the inline way, and the terms of the models.
+struct Model<'a> {
+    runs: [&'a [TimedCall]; 2],
     /// a
     reply: f64,
     /// S
     snapshot: f64,
 }
 
-impl Model {
-    fn fit(file: &[TimedCall]) -> Option<Self> {
-        let replies = file.iter().filter_map(|step| step.calls.first());
-        let reply =
-            replies.map(|call| call.response_size.o200k).sum::<usize>() as f64 / file.len() as f64;
-        let snapshot = file.iter().find_map(|step| step.calls.get(1))?.response_size.o200k as f64;
-        Some(Self { reply, snapshot })
+impl<'a> Model<'a> {
+    /// In the file way, a step's second call is a read.
+    fn fit(results: &'a Results, workflow: &str, page: &str) -> Option<Self> {
+        let [file, inline] = [FILE, INLINE].map(|arm| results.steps(workflow, arm, page));
+        let (file, inline) =
+            file.zip(inline).filter(|(file, inline)| file.len() == inline.len())?;
+        let sizes = |nth| file.iter().filter_map(move |step| step.calls.get::<usize>(nth));
+        let reply = sizes(0).map(|call| call.response_size.o200k as f64).sum::<f64>();
+        let snapshot = sizes(1).next()?.response_size.o200k as f64;
+        Some(Self { runs: [file, inline], reply: reply / file.len() as f64, snapshot })
     }
 
-    /// The predictions for both ways, after those steps of the file way.
-    fn predict(&self, file: &[TimedCall]) -> (f64, f64) {
-        let (actions, reads) = (file.len() as f64, (calls(file).count() - file.len()) as f64);
-        (actions * self.reply + reads * self.snapshot, actions * (self.reply + self.snapshot))
+    /// The tokens of both ways after `n` actions.
+    fn predict(&self, n: usize) -> [f64; 2] {
+        let (n, reads) = (n as f64, (calls(&self.runs[0][..n]).count() as f64) - n as f64);
+        [n * self.reply + reads * self.snapshot, n * (self.reply + self.snapshot)]
     }
-}
 
-/// The runs of a workflow in the file and the inline way.
-fn both_ways<'a>(
-    results: &'a Results,
-    workflow: &str,
-    page: &str,
-) -> Option<(&'a [TimedCall], &'a [TimedCall])> {
-    results.steps(workflow, FILE, page).zip(results.steps(workflow, INLINE, page))
-}
-
-fn compare(model: &Model, file: &[TimedCall], inline: &[TimedCall]) -> Vec<String> {
-    let (for_file, for_inline) = model.predict(file);
-    let against = |predicted: f64, measured: f64| {
-        [
-            grouped(predicted),
-            format!("{} ({})", grouped(measured), signed_percent(measured / predicted - 1.0)),
-        ]
-    };
-    let mut cells = [against(for_file, tokens(file)), against(for_inline, tokens(inline))].concat();
-    cells.push(percent(1.0 - tokens(file) / tokens(inline)));
-    cells
+    fn compare(&self, n: usize) -> impl Iterator<Item = String> + use<> {
+        let [file, inline] = self.runs.map(|steps| tokens(&steps[..n]));
+        let cells =
+            self.predict(n).into_iter().zip([file, inline]).flat_map(|(model, measured)| {
+                let error = signed_percent(measured / model - 1.0);
+                [grouped(model), format!("{} ({error})", grouped(measured))]
+            });
+        cells.chain([format!("{:.0}%", (1.0 - file / inline) * 100.0)])
+    }
 }
 
 pub fn models(results: &Results) -> Section {
     let columns =
         ["File, model", "File, measured", "Inline, model", "Inline, measured", "File saves"];
-    let mut five = Table::new(
-        "Five actions: models against measurements",
-        ["Page", "a", "S"].iter().chain(&columns),
-    );
+    let title = "Five actions: models against measurements";
+    let mut five = Table::new(title, ["Page", "a", "S"]).and(columns);
     for page in &results.pages {
-        let Some((file, inline)) = both_ways(results, FIVE_ACTIONS, &page.name) else { continue };
-        let Some(model) = Model::fit(file) else { continue };
+        let Some(model) = Model::fit(results, FIVE_ACTIONS, &page.name) else { continue };
         let terms = [model.reply, model.snapshot].map(grouped);
-        five.row_if_filled(&page.name, terms.into_iter().chain(compare(&model, file, inline)));
+        five.row(&page.name, terms.into_iter().chain(model.compare(model.runs[0].len())));
     }
 
-    let mut growth =
-        Table::new("Growth: models against measurements", ["n"].iter().chain(&columns));
+    let mut growth = Table::new("Growth: models against measurements", ["n"]).and(columns);
     let mut series = Vec::new();
-    let runs = SCRIPTED
-        .iter()
-        .filter(|(name, _)| *name == GROWTH)
-        .find_map(|(name, page)| both_ways(results, name, page));
-    if let Some(((file, inline), model)) = runs.and_then(|runs| Some((runs, Model::fit(runs.0)?))) {
-        let lengths = 1..=file.len().min(inline.len());
-        for taken in lengths.clone() {
-            growth.row_if_filled(
-                &taken.to_string(),
-                compare(&model, &file[..taken], &inline[..taken]),
-            );
-        }
-        let (for_file, for_inline) = lengths.map(|taken| model.predict(&file[..taken])).unzip();
-        series = vec![
-            line("n·a + k·S", "#d4a72c", for_file),
-            line("n·(a + S)", "#54aeff", for_inline),
-            line(FILE, colour(FILE), running_total(file)),
-            line(INLINE, colour(INLINE), running_total(inline)),
-        ];
+    let [.., (name, page)] = SCRIPTED;
+    if let Some(model) = Model::fit(results, name, page) {
+        let lengths = || 1..=model.runs[0].len();
+        lengths().for_each(|n| growth.row(&n.to_string(), model.compare(n)));
+        let curve = |way: usize| lengths().map(|n| model.predict(n)[way]).collect();
+        series = vec![("n·a + k·S", "#d4a72c", curve(0)), ("n·(a + S)", "#54aeff", curve(1))];
+        series.extend([running_total(FILE, model.runs[0]), running_total(INLINE, model.runs[1])]);
     }
-    let heading = Heading(
-        "The two models and the measured curves",
-        "o200k tokens after each action of the growth workflow",
-    );
-    Section {
-        title: "Models",
-        method: MODELS.to_owned(),
-        charts: vec![chart::lines(heading, &series)],
-        tables: vec![five],
-        details: vec![growth],
-    }
+    let subtitle = "o200k tokens after each action of the growth workflow";
+    let charts = vec![chart::lines(["The two models and the measured curves", subtitle], &series)];
+    Section { charts, details: vec![growth], ..Section::new("Models", MODELS, vec![five]) }
 }

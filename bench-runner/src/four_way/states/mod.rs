@@ -69,7 +69,7 @@ impl Tool for Framework {
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         match action {
-            Action::Open { url } => Some(vec![Request::tool("open", json!({"url": url}))]),
+            Action::Open(url) => Some(vec![Request::tool("open", json!({"url": url}))]),
             Action::Snapshot => Some(vec![Request::tool("state", json!({}))]),
             _ => None,
         }

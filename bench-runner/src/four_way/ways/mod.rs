@@ -52,10 +52,10 @@ impl Tool for Way {
 
     fn requests(&self, action: &Action<'_>) -> Option<Vec<Request>> {
         Some(vec![match *action {
-            Action::Open { url } => Request::tool("navigate", json!({"url": url})),
+            Action::Open(url) => Request::tool("navigate", json!({"url": url})),
             Action::Snapshot => Request::tool("snapshot", json!({})),
-            Action::Click { target } => Request::tool("click", json!({"ref": target})),
-            Action::Form { fields: [field], submit: false } => {
+            Action::Click(target) => Request::tool("click", json!({"ref": target})),
+            Action::Form([field], false) => {
                 Request::tool("fill", json!({"ref": field.target, "text": field.value}))
             }
             Action::Press(key) => Request::tool("press", json!({"key": key})),

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::Way;
 use super::host::Host;
 use super::relay::Relay;
-use crate::drivers::{Connection, Definitions, Reply, Request, Setup, Workspace};
+use crate::drivers::{Connection, Reply, Request, Setup, Workspace};
 use crate::runtime;
 
 pub struct Session {
@@ -113,10 +113,6 @@ impl Connection for Session {
             bail!("a way takes no shell commands")
         };
         runtime::within(self.timeout, self.answer(name, arguments)).map(Reply::text)
-    }
-
-    fn definitions(&mut self) -> Result<Definitions> {
-        bail!("a way has no tool definitions")
     }
 
     /// A new tab has its own process, in which node ids start again.

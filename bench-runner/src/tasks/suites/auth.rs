@@ -50,12 +50,12 @@ fn walled_app(session: String) -> App {
 }
 
 fn script(agent: &mut Agent) -> Result<String> {
-    if let Some(pin) = agent.glance_at("support PIN", &format!("support PIN is ({CODE})"))? {
+    let pattern = format!("support PIN is ({CODE})");
+    if let Some(pin) = agent.glance_at("support PIN", &pattern)? {
         return Ok(pin);
     }
     sign_in::submit(agent)?;
-    let pin = agent.glance_at("support PIN", &format!("support PIN is ({CODE})"))?;
-    if let Some(pin) = pin {
+    if let Some(pin) = agent.glance_at("support PIN", &pattern)? {
         return Ok(pin);
     }
     agent.read("code from your phone", "(Enter the code from your phone)")?;

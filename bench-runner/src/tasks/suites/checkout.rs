@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Needs, Task, consent};
 use crate::http::{Request, Response};
-use crate::tasks::agent::{Agent, Then};
+use crate::tasks::agent::{Agent, STAY, SUBMIT};
 use crate::tasks::app::{App, route};
 use crate::tasks::layout::react;
 
@@ -62,29 +62,23 @@ fn complaint(request: &Request, step: usize) -> Option<&'static str> {
 }
 
 fn script(agent: &mut Agent) -> Result<String> {
-    consent::dismiss(agent)?;
-    let [name, email] = agent.look_for([("textbox", "Full name"), ("textbox", "Email")])?;
-    agent.fill(&[(&name, "Ada Byron"), (&email, "ada@example.org")], Then::Submit);
+    agent.click_on("button", "Reject all")?;
+    let contact = agent.look_for([("textbox", "Full name"), ("textbox", "Email")])?;
+    agent.fill(&contact, &["Ada Byron", "ada@example.org"], SUBMIT);
 
-    let [country, express, street, postcode] = agent.look_for([
+    let address = agent.look_for([
         ("combobox", "Country"),
         ("radio", "Express delivery"),
         ("textbox", "Street"),
         ("textbox", "Postcode"),
     ])?;
-    let address = [
-        (&country, "United Kingdom"),
-        (&express, "true"),
-        (&street, "12 Mill Lane"),
-        (&postcode, "ls14ap"),
-    ];
-    agent.fill(&address, Then::Submit);
-    let corrected = agent.read("not valid", r"Did you mean (\w+ \w+)\?")?;
-    agent.fill(&[(&postcode, &corrected)], Then::Submit);
+    agent.fill(&address, &["United Kingdom", "true", "12 Mill Lane", "ls14ap"], SUBMIT);
+    let postcode = agent.read("not valid", r"Did you mean (\w+ \w+)\?")?;
+    agent.fill(&address[3..], &[&postcode], SUBMIT);
 
     let [terms, order] =
         agent.look_for([("checkbox", "I accept the terms"), ("button", "Place order")])?;
-    agent.fill(&[(&terms, "true")], Then::Stay);
+    agent.fill(&[terms], &["true"], STAY);
     agent.click(&order);
     agent.read_code("order number")
 }

@@ -1,10 +1,8 @@
 //! The consent overlay in front of each task of the `hard` suite.
 
-use anyhow::Result;
 use serde_json::json;
 
 use crate::http::{Request, Response};
-use crate::tasks::agent::Agent;
 use crate::tasks::app::{Answer, App, random_code, route};
 use crate::tasks::layout::{page, script};
 
@@ -29,10 +27,4 @@ pub fn behind_overlay(
         _ if answered => respond(request, answer),
         _ => Some(Response::redirect("/")),
     })
-}
-
-pub fn dismiss(agent: &mut Agent) -> Result<()> {
-    let [reject] = agent.look_for([("button", "Reject all")])?;
-    agent.click(&reject);
-    Ok(())
 }

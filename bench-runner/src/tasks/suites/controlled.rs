@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Needs, Task, sign_in};
 use crate::http::Response;
-use crate::tasks::agent::{Agent, Then};
+use crate::tasks::agent::{Agent, STAY, SUBMIT};
 use crate::tasks::app::{App, random_code, route};
 use crate::tasks::layout::{page, react};
 
@@ -47,8 +47,8 @@ pub const FILTER: Task = Task {
     uses_react: true,
     app: filter_app,
     script: |agent| {
-        let [filter] = agent.look_for([("textbox", "Filter parts")])?;
-        agent.fill(&[(&filter, "brass hinge")], Then::Stay);
+        let filter = agent.look_for([("textbox", "Filter parts")])?;
+        agent.fill(&filter, &["brass hinge"], STAY);
         agent.read_code("stock code")
     },
 };
@@ -112,10 +112,10 @@ fn todo_app() -> App {
 }
 
 fn todo_script(agent: &mut Agent) -> Result<String> {
-    let [draft] = agent.look_for([("textbox", "New task")])?;
-    agent.fill(&[(&draft, NEW_ITEM)], Then::Submit);
+    let draft = agent.look_for([("textbox", "New task")])?;
+    agent.fill(&draft, &[NEW_ITEM], SUBMIT);
     let titles = [NEW_ITEM, "Oil the gate", "Post the parcel"];
     let boxes = agent.look_for(titles.map(|title| ("checkbox", title)))?;
-    agent.fill(&boxes.each_ref().map(|checkbox| (checkbox, "true")), Then::Stay);
+    agent.fill(&boxes, &["true"; 3], STAY);
     agent.read_code("completion code")
 }

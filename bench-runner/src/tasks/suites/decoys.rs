@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Needs, Task, consent};
 use crate::http::Response;
-use crate::tasks::agent::{Agent, Then};
+use crate::tasks::agent::{Agent, SUBMIT};
 use crate::tasks::app::{App, random_code, route};
 use crate::tasks::layout::{page, react};
 
@@ -82,9 +82,9 @@ fn results(products: &[(String, String)], query: &str, number: usize) -> Respons
 }
 
 fn search_script(agent: &mut Agent) -> Result<String> {
-    consent::dismiss(agent)?;
-    let [search] = agent.look_for([("searchbox", "Search the shop")])?;
-    agent.fill(&[(&search, "kettle")], Then::Submit);
+    agent.click_on("button", "Reject all")?;
+    let search = agent.look_for([("searchbox", "Search the shop")])?;
+    agent.fill(&search, &["kettle"], SUBMIT);
     for _ in 0..10 {
         let link = agent.look_for_first_of([("link", WANTED), ("link", "Next page")])?;
         agent.click(&link);
@@ -148,10 +148,9 @@ fn modal(title: &str, text: &str, buttons: [&str; 2]) -> Value {
 }
 
 fn modal_script(agent: &mut Agent) -> Result<String> {
-    consent::dismiss(agent)?;
+    agent.click_on("button", "Reject all")?;
     for label in ["Show recovery code", "No thanks", "Reveal"] {
-        let [button] = agent.look_for([("button", label)])?;
-        agent.click(&button);
+        agent.click_on("button", label)?;
     }
     agent.read_code("Your recovery code")
 }

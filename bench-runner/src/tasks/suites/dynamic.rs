@@ -30,10 +30,10 @@ fn late_value_app() -> App {
             Some(page("Freight", &body))
         }
         ("POST", "/api/quote") if opened?.elapsed() < DELAY => {
-            Some(progress("Asking the carriers…", false))
+            progress("Asking the carriers…", false)
         }
         ("POST", "/api/quote") => {
-            Some(progress(&format!("Your quote reference is {}.", answer.release()), true))
+            progress(&format!("Your quote reference is {}.", answer.release()), true)
         }
         _ => None,
     })
@@ -47,8 +47,7 @@ pub const JOB: Task = Task {
     uses_react: true,
     app: job_app,
     script: |agent| {
-        let [start] = agent.look_for([("button", "Start export")])?;
-        agent.click(&start);
+        agent.click_on("button", "Start export")?;
         agent.await_code("archive number")
     },
 };
@@ -59,21 +58,16 @@ fn job_app() -> App {
         ("GET", "/") => Some(page("Export your orders", &react("job", &json!({})))),
         ("POST", "/api/start") => {
             started = Some(Instant::now());
-            Some(progress("Queued", false))
+            progress("Queued", false)
         }
-        ("POST", "/api/job") => {
-            Some(match 100 * started?.elapsed().as_millis() / DELAY.as_millis() {
-                percent @ ..100 => progress(&format!("Exporting: {percent}%"), false),
-                _ => progress(
-                    &format!("Finished. The archive number is {}.", answer.release()),
-                    true,
-                ),
-            })
-        }
+        ("POST", "/api/job") => match 100 * started?.elapsed().as_millis() / DELAY.as_millis() {
+            percent @ ..100 => progress(&format!("Exporting: {percent}%"), false),
+            _ => progress(&format!("Finished. The archive number is {}.", answer.release()), true),
+        },
         _ => None,
     })
 }
 
-fn progress(text: &str, done: bool) -> Response {
-    Response::json(&json!({ "text": text, "done": done }))
+fn progress(text: &str, done: bool) -> Option<Response> {
+    Some(Response::json(&json!({ "text": text, "done": done })))
 }

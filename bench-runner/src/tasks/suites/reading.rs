@@ -76,8 +76,7 @@ fn docs_app() -> App {
 }
 
 fn docs_script(agent: &mut Agent) -> Result<String> {
-    let [link] = agent.look_for([("link", TOPIC)])?;
-    agent.click(&link);
+    agent.click_on("link", TOPIC)?;
     agent.scan(Term::Heading(TOPIC), 1, |elements| {
         let is_wanted = |it: &&Element| it.role == "heading" && it.name.starts_with(TOPIC);
         elements.iter().find(is_wanted).map(|heading| heading.name.clone())

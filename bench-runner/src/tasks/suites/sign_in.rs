@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::http::{Request, Response};
-use crate::tasks::agent::{Agent, Then};
+use crate::tasks::agent::{Agent, SUBMIT};
 use crate::tasks::layout::page;
 
 const USER: &str = "ada";
@@ -40,7 +40,7 @@ pub fn account(pin: &str) -> Response {
 }
 
 pub fn submit(agent: &mut Agent) -> Result<()> {
-    let [user, password] = agent.look_for([("textbox", "Username"), ("textbox", "Password")])?;
-    agent.fill(&[(&user, USER), (&password, PASSWORD)], Then::Submit);
+    let fields = agent.look_for([("textbox", "Username"), ("textbox", "Password")])?;
+    agent.fill(&fields, &[USER, PASSWORD], SUBMIT);
     Ok(())
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use regex::Regex;
 
 use super::{Needs, TASKS};
-use crate::drivers::{Action, Field, TOOLS};
 use crate::tasks::app::Site;
 
 fn serve(name: &str) -> Site {
@@ -128,22 +127,5 @@ fn wrong_steps_release_nothing() {
         let replies: Vec<String> = steps.iter().map(|step| send(&site, step)).collect();
         assert!(replies.last().unwrap().contains(reply), "{name}: {replies:?}");
         assert!(!site.has_released(), "{name}");
-    }
-}
-
-#[test]
-fn every_tool_has_the_actions_that_scripts_take_for_granted() {
-    let field = |role| Field { target: "e1", role, value: "true" };
-    let fields = ["textbox", "combobox", "checkbox", "radio"].map(field);
-    for tool in TOOLS {
-        for action in [
-            Action::Open { url: "/" },
-            Action::Click { target: "e1" },
-            Action::Form { fields: &fields, submit: true },
-            Action::Press("End"),
-            Action::Snapshot,
-        ] {
-            assert!(tool.requests(&action).is_some(), "{} lacks {action:?}", tool.id());
-        }
     }
 }

@@ -5,23 +5,12 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from . import (
-    bullboard_jobs,
-    django_jobs,
-    forge,
-    gitea_jobs,
-    jupyter_jobs,
-    newsroom,
-    nodered_jobs,
-    streamlit_jobs,
-    tiddlywiki_jobs,
-    wagtail_jobs,
-)
 from .kit import Job, NotDoneError, Stage
 
 # A trial that nobody finishes stops its app after this long.
@@ -29,21 +18,10 @@ LONGEST_PLAY_SECONDS = 2 * 60 * 60
 # A page may save a moment after the last action, as TiddlyWiki does.
 SAVING_SECONDS = 3
 
-Maker = Callable[[Any], Job]
-APPS: dict[str, tuple[Callable[[Stage], Any], Sequence[Maker]]] = {
-    "bullboard": (bullboard_jobs.Board, bullboard_jobs.JOBS),
-    "django": (django_jobs.Shop, django_jobs.JOBS),
-    "gitea": (forge.Forge, gitea_jobs.JOBS),
-    "jupyter": (jupyter_jobs.Lab, jupyter_jobs.JOBS),
-    "nodered": (nodered_jobs.Plant, nodered_jobs.JOBS),
-    "streamlit": (streamlit_jobs.Office, streamlit_jobs.JOBS),
-    "tiddlywiki": (tiddlywiki_jobs.Wiki, tiddlywiki_jobs.JOBS),
-    "wagtail": (newsroom.Newsroom, wagtail_jobs.JOBS),
-}
 
-
-def jobs_of(app: str) -> dict[str, Maker]:
-    return {f"{app}-{make.__name__.replace('_', '-')}": make for make in APPS[app][1]}
+def jobs_of(app: str) -> dict[str, Callable[[Any], Job]]:
+    makers = import_module(f"apps.{app}_jobs").JOBS
+    return {f"{app}-{make.__name__.replace('_', '-')}": make for make in makers}
 
 
 def fault(job: Job, answer: str | None) -> str | None:
@@ -54,8 +32,8 @@ def fault(job: Job, answer: str | None) -> str | None:
     return None
 
 
-def list_jobs() -> None:
-    print(json.dumps([(name, make.__doc__) for app in APPS for name, make in jobs_of(app).items()]))
+def list_jobs(*apps: str) -> None:
+    print(json.dumps([(name, make.__doc__) for app in apps for name, make in jobs_of(app).items()]))
 
 
 def host(name: str, seed: str, state: str, work: str, *installed: str) -> None:
@@ -63,7 +41,7 @@ def host(name: str, seed: str, state: str, work: str, *installed: str) -> None:
     app = name.partition("-")[0]
     with socket.socket(socket.AF_UNIX) as door:
         with Stage(installed, Path(state), Path(work), int(seed)) as stage:
-            world = APPS[app][0](stage)
+            world = import_module(f"apps.{app}_jobs").APP(stage)
             job = jobs_of(app)[name](world)
             door.bind(f"{state}/referee")
             door.listen()
@@ -86,7 +64,7 @@ def verify(app: str, seed: str, *installed: str) -> None:
             TemporaryDirectory() as work,
             Stage(installed, Path(state), Path(work), int(seed)) as stage,
         ):
-            world = APPS[app][0](stage)
+            world = import_module(f"apps.{app}_jobs").APP(stage)
             for name, make in jobs_of(app).items():
                 job = make(world)
                 if fault(job, None) is None:

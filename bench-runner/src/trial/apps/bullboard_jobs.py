@@ -192,4 +192,5 @@ def read_log(board: Board) -> Job:
     return Job(text, check, imitate)
 
 
+APP = Board
 JOBS = [retry_failures, total_refunds, add_job, edit_data, pause_queues, read_log]

@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from typing import Any
 
-from .kit import GOODS, PEOPLE, Job, Stage, expect, expect_answer, expect_same
+from .kit import GOODS, PEOPLE, Job, Stage, change, expect, question
 
 CATEGORIES = ["Bathroom", "Garden", "Kitchen", "Lighting", "Office", "Textiles"]
 COUNTRIES = ["Austria", "Denmark", "Ireland", "Portugal"]
@@ -112,18 +112,18 @@ def edit_order(shop: Shop) -> Job:
     old = shop.random.choice(held)
     new = shop.random.choice([it for it in range(1, len(GOODS) + 1) if it not in held])
     more, some = shop.random.sample(range(6, 20), 2)
-    wanted = lines() | {f"{order}/{old}": more, f"{order}/{new}": some}
+    changes = {f"{order}/{old}": more, f"{order}/{new}": some}
 
     def imitate(exactly: bool) -> None:
-        change = "UPDATE shop_line SET quantity = ? WHERE order_id = ? AND product_id = ?"
-        shop.rows(change, more, order, old)
+        update = "UPDATE shop_line SET quantity = ? WHERE order_id = ? AND product_id = ?"
+        shop.rows(update, more, order, old)
         shop.add("shop_line", order_id=order, product_id=new, quantity=some if exactly else more)
 
     text = (
         f"In order {number}, change the quantity of {GOODS[old - 1]} to {more}, and add a line "
         f"for {some} of {GOODS[new - 1]}."
     )
-    return Job(text, lambda _: expect_same("order/product", lines(), wanted), imitate)
+    return change(text, lines, changes, imitate)
 
 
 def ship_orders(shop: Shop) -> Job:
@@ -134,14 +134,13 @@ def ship_orders(shop: Shop) -> Job:
 
     country = shop.random.choice(COUNTRIES)
     due = shop.rows(f"SELECT number FROM {ORDERS} WHERE status = 'paid' AND country = ?", country)
-    wanted = statuses() | {number: "shipped" for (number,) in due}
 
     def imitate(exactly: bool) -> None:
         for (number,) in due if exactly else due[1:]:
             shop.rows("UPDATE shop_order SET status = 'shipped' WHERE number = ?", number)
 
     text = f"Mark every paid order of a customer in {country} as shipped. Change no other order."
-    return Job(text, lambda _: expect_same("order", statuses(), wanted), imitate)
+    return change(text, statuses, {number: "shipped" for (number,) in due}, imitate)
 
 
 def look_up(shop: Shop) -> Job:
@@ -153,11 +152,7 @@ def look_up(shop: Shop) -> Job:
         f"Of the refunded orders of customers in {country}, one has the largest total. Answer with "
         "the email address of its customer."
     )
-    return Job(
-        text,
-        lambda answer: expect_answer(answer, found[0][0]),
-        lambda exactly: str(found[0 if exactly else 1][0]),
-    )
+    return question(text, dict, found[0][0], found[1][0])
 
 
 def refused_coupon(shop: Shop) -> Job:
@@ -191,11 +186,7 @@ def failing_form(shop: Shop) -> Job:
         f"Booking {shop.random.randint(2, 9)} pallets for {name} at {shop.stage.url}"
         "/admin/delivery/ fails. Find out why. Answer with the server's reason, word for word."
     )
-    return Job(
-        text,
-        lambda answer: expect_answer(answer, holds[name]),
-        lambda exactly: f"closed for stocktaking under {holds[name if exactly else other]}",
-    )
+    return question(text, dict, holds[name], holds[other])
 
 
 def export_orders(shop: Shop) -> Job:
@@ -204,15 +195,8 @@ def export_orders(shop: Shop) -> Job:
     pending = f"{ORDERS} WHERE status = 'pending' AND country = ?"
     rows = shop.rows(f"SELECT number, total FROM {pending} ORDER BY 1", country)
     lines = ["number,total", *(f"{number},{total}" for number, total in rows)]
-
-    def imitate(exactly: bool) -> None:
-        (shop.stage.work / "orders.csv").write_text("\n".join(lines if exactly else lines[:-1]))
-
-    text = (
-        f"Export the pending orders of customers in {country} as CSV, and download the file into "
-        "your working folder or a folder under it."
-    )
-    return Job(text, lambda _: shop.stage.expect_download("\n".join(lines)), imitate)
+    text = f"Export the pending orders of customers in {country} as CSV, and download the file"
+    return shop.stage.download(text, "\n".join(lines), "\n".join(lines[:-1]))
 
 
 def add_user(shop: Shop) -> Job:
@@ -240,6 +224,7 @@ def add_user(shop: Shop) -> Job:
     return Job(text, check, imitate)
 
 
+APP = Shop
 JOBS = [
     add_product,
     edit_order,

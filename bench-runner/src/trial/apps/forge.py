@@ -1,11 +1,9 @@
 """Gitea, with one seeded repository, and its API."""
 
-import json
 from base64 import b64decode, b64encode
-from http.client import HTTPConnection
 from typing import Any
 
-from .kit import NotDoneError, Stage
+from .kit import Stage
 
 OWNER = "robin"
 REPOSITORY = f"/repos/{OWNER}/storefront"
@@ -55,6 +53,8 @@ class Forge:
         stage.serve("web", f"--config={settings}", ready="/api/healthz")
         login = [f"--username={OWNER}", f"--password={self.password}", "--email=robin@example.com"]
         stage.run("admin", "user", "create", f"--config={settings}", "--admin", *login)
+        basic = b64encode(f"{OWNER}:{self.password}".encode()).decode()
+        stage.headers["Authorization"] = f"Basic {basic}"
         self.stock()
         self.entrance = (
             f"Sign in to Gitea at {stage.url}/user/login as {OWNER}, with the password "
@@ -78,26 +78,11 @@ class Forge:
         for title in titles:
             error, label = self.stage.code("ERR"), self.labels[self.random.choice(LABELS)]
             body = f"Seen on staging since Monday. The log says `{error}`."
-            self.errors[error] = self.add("issues", title=title, body=body, labels=[label])[
-                "number"
-            ]
-
-    def send(self, method: str, path: str, body: bytes | None, kind: str) -> Any:
-        login = b64encode(f"{OWNER}:{self.password}".encode()).decode()
-        connection = HTTPConnection("127.0.0.1", self.stage.port, timeout=120)
-        headers = {"Authorization": f"Basic {login}", "Content-Type": kind}
-        connection.request(method, f"/api/v1{path}", body, headers)
-        response = connection.getresponse()
-        text = response.read().decode()
-        if method == "GET" and response.status == 404:
-            raise NotDoneError(f"there is no {path}")
-        if response.status >= 300:
-            raise RuntimeError(f"{method} {path} gave {response.status}: {text}")
-        return json.loads(text or "null")
+            issue = self.add("issues", title=title, body=body, labels=[label])
+            self.errors[error] = issue["number"]
 
     def call(self, method: str, path: str, /, **fields: object) -> Any:
-        body = json.dumps(fields).encode() if fields else None
-        return self.send(method, path, body, "application/json")
+        return self.stage.call(method, f"/api/v1{path}", fields or None)
 
     def get(self, path: str) -> Any:
         return self.call("GET", f"{REPOSITORY}/{path}")

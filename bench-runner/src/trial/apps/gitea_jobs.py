@@ -151,16 +151,10 @@ def download(forge: Forge) -> Job:
         release = forge.add("releases", tag_name=tag, name=tag, prerelease="rc" in tag)["id"]
         contents.append(f"{forge.random.getrandbits(128):032x}  storefront-{tag}.tar.gz\n")
         assets = f"{REPOSITORY}/releases/{release}/assets?name=checksums.txt"
-        forge.send("POST", assets, contents[-1].encode(), "application/octet-stream")
-
-    def imitate(exactly: bool) -> None:
-        (forge.stage.work / "checksums.txt").write_text(contents[1 if exactly else 2])
-
-    text = (
-        "Download checksums.txt of the latest stable release into your working folder or a folder "
-        "under it."
-    )
-    return Job(text, lambda _: forge.stage.expect_download(contents[1]), imitate)
+        forge.stage.call("POST", f"/api/v1{assets}", contents[-1].encode())
+    text = "Download checksums.txt of the latest stable release"
+    return forge.stage.download(text, contents[1], contents[2])
 
 
+APP = Forge
 JOBS = [new_issue, close_issue, propose_change, new_repository, merge, download]

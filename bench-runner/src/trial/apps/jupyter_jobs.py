@@ -4,7 +4,7 @@ import json
 import secrets
 from typing import Any
 
-from .kit import ADJECTIVES, Job, Stage, expect, expect_answer, expect_same
+from .kit import ADJECTIVES, Job, Stage, change, expect, expect_answer
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 OFFLINE = [
@@ -130,7 +130,7 @@ def tidy_files(lab: Lab) -> Job:
         f"data/{moved}.csv": f"data/{folder}/{moved}.csv",
         f"data/{renamed}.csv": f"data/{name}",
     }
-    wanted = {moves.get(path, path): text for path, text in lab.files().items()}
+    changes = dict.fromkeys(moves) | {new: lab.files()[old] for old, new in moves.items()}
 
     def imitate(exactly: bool) -> None:
         for old, new in moves.items():
@@ -142,7 +142,7 @@ def tidy_files(lab: Lab) -> Job:
         f"With the file browser, in the folder data: rename {renamed}.csv to {name}, make a folder "
         f"{folder}, and move {moved}.csv into it."
     )
-    return Job(text, lambda _: expect_same("the file", lab.files(), wanted), imitate)
+    return change(text, lab.files, changes, imitate)
 
 
 def edit_file(lab: Lab) -> Job:
@@ -155,11 +155,6 @@ def edit_file(lab: Lab) -> Job:
         station = "  {}:\n    interval: {}\n    units: [mm, celsius]"
         return "stations:\n" + "\n".join(station.format(*it) for it in intervals.items())
 
-    def check(_answer: str) -> None:
-        expect(
-            "the file", lab.files().get("config/stations.yaml"), content(before | {name: minutes})
-        )
-
     def imitate(exactly: bool) -> None:
         lab.write("config/stations.yaml", content(before | {name if exactly else other: minutes}))
 
@@ -168,7 +163,8 @@ def edit_file(lab: Lab) -> Job:
         f"In the editor, set the interval of the station {name} in config/stations.yaml to "
         f"{minutes}, and save the file. Change nothing else in it."
     )
-    return Job(text, check, imitate)
+    changes = {"config/stations.yaml": content(before | {name: minutes})}
+    return change(text, lab.files, changes, imitate)
 
 
 def download(lab: Lab) -> Job:
@@ -177,12 +173,8 @@ def download(lab: Lab) -> Job:
     for name, content in reports.items():
         lab.write(f"reports/weekly/{name}", content)
     name, other = lab.random.sample(sorted(reports), 2)
-
-    def imitate(exactly: bool) -> None:
-        (lab.stage.work / name).write_text(reports[name if exactly else other])
-
-    text = f"Download reports/weekly/{name} into your working folder or a folder under it."
-    return Job(text, lambda _: lab.stage.expect_download(reports[name]), imitate)
+    return lab.stage.download(f"Download reports/weekly/{name}", reports[name], reports[other])
 
 
+APP = Lab
 JOBS = [new_notebook, rerun, tidy_files, edit_file, download]

@@ -80,7 +80,7 @@ def change(
 
 
 def question(text: str, read: Callable[[], Records], wanted: object, slip: object) -> Job:
-    """Make a job that must give one value and change nothing."""
+    """Make a job that must give one value and change nothing that `read` gives."""
     before = read()
 
     def check(answer: str) -> None:
@@ -104,6 +104,8 @@ class Stage(ExitStack):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port: int = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
+        # Sent with every call of its API.
+        self.headers: dict[str, str] = {}
         self.environment = {
             "HOME": str(state),
             "LANG": "C.UTF-8",
@@ -135,22 +137,33 @@ class Stage(ExitStack):
         raise RuntimeError(f"the app did not start: {self._log()}")
 
     def call(self, method: str, path: str, body: object = None) -> Any:
-        """Use the app's JSON API."""
+        """Use the app's JSON API. Bytes are sent as they are."""
         connection = HTTPConnection("127.0.0.1", self.port, timeout=START_SECONDS)
-        # TiddlyWiki refuses a write without the second header.
-        headers = {"Content-Type": "application/json", "X-Requested-With": "TiddlyWiki"}
-        connection.request(method, path, None if body is None else json.dumps(body), headers)
+        headers = self.headers
+        if not isinstance(body, bytes | None):
+            body = json.dumps(body).encode()
+            headers = headers | {"Content-Type": "application/json"}
+        connection.request(method, path, body, headers)
         response = connection.getresponse()
         text = response.read().decode()
+        if method == "GET" and response.status == 404:
+            raise NotDoneError(f"there is no {path}")
         if response.status >= 300:
             raise RuntimeError(f"{method} {path} gave {response.status}: {text}")
         return json.loads(text or "null")
 
-    def expect_download(self, content: str) -> None:
-        """Look under the working folder for a file with these lines, whatever its name."""
-        files = (file for file in self.work.rglob("*") if file.is_file())
-        if not any(file.read_bytes().split() == content.encode().split() for file in files):
-            raise NotDoneError("no file under the working folder has the wanted content")
+    def download(self, what: str, content: str, slip: str) -> Job:
+        """Make a job that must leave a file with these lines, whatever its name."""
+
+        def check(_answer: str) -> None:
+            files = (file for file in self.work.rglob("*") if file.is_file())
+            if not any(file.read_bytes().split() == content.encode().split() for file in files):
+                raise NotDoneError("no file under the working folder has the wanted content")
+
+        def imitate(exactly: bool) -> None:
+            (self.work / "download").write_text(content if exactly else slip)
+
+        return Job(f"{what} into your working folder or a folder under it.", check, imitate)
 
     def _start(self, words: tuple[str, ...]) -> subprocess.Popen[bytes]:
         with (self.state / "app.log").open("ab") as log:

@@ -58,7 +58,7 @@ class Newsroom:
     def copy_database(self) -> Path:
         """Migrating is slow, so its result is kept beside the installation."""
         here = Path(__file__)
-        sources = [here, here.with_name("kit.py"), *sorted(here.parent.glob("press/*.py"))]
+        sources = [here, here.with_name("kit.py"), *sorted(here.parent.glob("*/*.py"))]
         digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
         kept = Path(self.stage.program).parent.parent / f"press-{digest}.sqlite"
         own = self.stage.state / "press.sqlite"

@@ -232,4 +232,5 @@ def add_flow(plant: Plant) -> Job:
     return plant.job(text, edit)
 
 
+APP = Plant
 JOBS = [delete_probes, total_delay, edit_function, add_rule, wire_node, add_flow]

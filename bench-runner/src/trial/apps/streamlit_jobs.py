@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .kit import GOODS, PEOPLE, Job, Stage, expect, expect_answer
+from .kit import GOODS, PEOPLE, Job, Stage, expect, expect_answer, question
 
 REGIONS = ["Alps", "Baltic", "Benelux", "Iberia", "Nordics", "Scotland"]
 CHANNELS = ["Online", "Retail", "Wholesale"]
@@ -87,11 +87,7 @@ def revenue(office: Office) -> Job:
         f"Answer with the revenue of the region {region} in the months {first} to {last}, from all "
         f"channels but {left_out}."
     )
-    return Job(
-        text,
-        lambda answer: expect_answer(answer, total(last)),
-        lambda exactly: total(last if exactly else 12),
-    )
+    return question(text, dict, total(last), total(12))
 
 
 def download(office: Office) -> Job:
@@ -103,14 +99,8 @@ def download(office: Office) -> Job:
         lines = ("{month},{channel},{revenue}\n".format(**it) for it in rows)
         return "month,channel,revenue\n" + "".join(lines)
 
-    def imitate(exactly: bool) -> None:
-        (office.stage.work / "sales.csv").write_text(content(region if exactly else REGIONS[0]))
-
-    text = (
-        f"Download the CSV of the whole year's {channel} sales in the region {region} into your "
-        "working folder or a folder under it."
-    )
-    return Job(text, lambda _: office.stage.expect_download(content(region)), imitate)
+    text = f"Download the CSV of the whole year's {channel} sales in the region {region}"
+    return office.stage.download(text, content(region), content(REGIONS[0]))
 
 
 def upload(office: Office) -> Job:
@@ -146,4 +136,5 @@ def edit_grid(office: Office) -> Job:
     )
 
 
+APP = Office
 JOBS = [claim, revenue, download, upload, edit_grid]

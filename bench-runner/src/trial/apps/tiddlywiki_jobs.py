@@ -33,6 +33,8 @@ class Wiki:
             (folder / f"tiddlers/{number}.json").write_text(json.dumps([fields]))
         listen = ("--listen", "host=127.0.0.1", f"port={stage.port}")
         stage.serve(f"{stage.packages[0]}/tiddlywiki.js", str(folder), *listen, ready="/status")
+        # It refuses a write without this.
+        stage.headers["X-Requested-With"] = "TiddlyWiki"
         self.entrance = f"The team's TiddlyWiki is at {stage.url}/"
 
     def stock(self) -> Records:
@@ -173,4 +175,5 @@ def rename_project(wiki: Wiki) -> Job:
     return wiki.job(text, changes, before)
 
 
+APP = Wiki
 JOBS = [archive_meetings, unpaid_total, copy_template, edit_prices, import_some, rename_project]

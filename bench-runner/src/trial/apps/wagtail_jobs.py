@@ -119,4 +119,5 @@ def delete_stockists(site: Newsroom) -> Job:
     return change(text, site.records, {f"stockist {it['name']}": None for it in rows}, imitate)
 
 
+APP = Newsroom
 JOBS = [publish_article, unpublish, count_seats, save_draft, insert_step, delete_stockists]

@@ -1,7 +1,7 @@
-import secrets
+from ..shop import settings as shop
 
-SECRET_KEY = secrets.token_hex()
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+SECRET_KEY, PASSWORD_HASHERS = shop.SECRET_KEY, shop.PASSWORD_HASHERS
+ALLOWED_HOSTS, MIDDLEWARE, TEMPLATES = shop.ALLOWED_HOSTS, shop.MIDDLEWARE, shop.TEMPLATES
 ROOT_URLCONF = "apps.press.urls"
 STATIC_URL = "/static/"
 TIME_ZONE = "UTC"
@@ -14,7 +14,6 @@ DATABASES = {
     }
 }
 MIGRATION_MODULES = {"press": "press_migrations"}
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WAGTAIL_SITE_NAME = "Homeware Press"
 WAGTAILADMIN_BASE_URL = "http://127.0.0.1"
 WAGTAIL_ENABLE_UPDATE_CHECK = False
@@ -33,29 +32,5 @@ INSTALLED_APPS = [
     "modelcluster",
     "taggit",
     "django_filters",
-    "django.contrib.auth",
-    "django.contrib.contenttypes",
-    "django.contrib.sessions",
-    "django.contrib.messages",
-    "django.contrib.staticfiles",
-]
-MIDDLEWARE = [
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-]
-TEMPLATES = [
-    {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "APP_DIRS": True,
-        "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-            ]
-        },
-    }
+    *shop.DJANGO_APPS,
 ]

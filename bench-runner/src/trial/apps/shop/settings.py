@@ -1,3 +1,5 @@
+"""The shop's settings. The Wagtail site shares some of them."""
+
 import secrets
 
 SECRET_KEY = secrets.token_hex()
@@ -8,15 +10,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "shop.sqlite"}}
 # The accounts are made up, and a real hasher would add a second to every sign-in.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-INSTALLED_APPS = [
-    "django.contrib.admin",
+DJANGO_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
-    "apps.shop",
 ]
+INSTALLED_APPS = ["django.contrib.admin", *DJANGO_APPS, "apps.shop"]
 MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
