@@ -14,6 +14,8 @@ use crate::tree::{Flags, NodeId, Role};
 pub(super) struct Search<'a> {
     pub page: &'a Page,
     pub purpose: Purpose,
+    /// The value is not one that a checkbox or a switch takes.
+    is_for_text: bool,
     pub names: Vec<Name<'a>>,
     /// The modal dialog on top.
     pub modal: Option<NodeId>,
@@ -51,7 +53,9 @@ impl<'a> Search<'a> {
                 && !tree.nodes[first].has(Flags::HIDDEN)
                 && !tree.is_leaf(first)
         });
-        Self { page, purpose, names: names::names(tree, purpose), modal }
+        let is_for_text = purpose == Purpose::FillText;
+        let purpose = if is_for_text { Purpose::Fill } else { purpose };
+        Self { page, purpose, is_for_text, names: names::names(tree, purpose), modal }
     }
 
     pub fn run(&self, target: &str) -> Result<Outcome> {
@@ -118,6 +122,11 @@ impl<'a> Search<'a> {
             hits.retain(|hit| self.is_within(hit.id, reach));
             for scope in scopes {
                 hits = self.narrow(hits, scope)?;
+            }
+            let is_tick =
+                |hit: &Hit| matches!(self.page.tree.role(hit.id), Role::Checkbox | Role::Switch);
+            if self.is_for_text && hits.iter().any(|hit| hit.kind == Kind::Field) {
+                hits.retain(|hit| !is_tick(hit));
             }
             let best = choice::best(&self.page.tree, self.purpose, hits);
             let Some(&first) = best.first() else { continue };

@@ -372,3 +372,10 @@ fn a_tie_is_settled_only_where_no_data_is_at_stake() {
     refusal(&card(""), "more", Click, ErrorKind::AmbiguousTarget);
     check(&card(""), Click, &[("more in Plan", 3)]);
 }
+
+#[test]
+fn a_value_goes_to_a_field_that_can_take_it() {
+    let form = "checkbox \"Email\" id=2\ntextbox \"Email address\" id=3";
+    check(form, Purpose::of_value("ann@shop.example"), &[("Email", 3)]);
+    check(form, Purpose::of_value("Yes"), &[("Email", 2)]);
+}

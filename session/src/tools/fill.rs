@@ -133,7 +133,7 @@ impl Fill {
                     visit.shown.accept_own_changes(page);
                 }
                 let value = visit.secrets.reveal(&field.value)?.to_owned();
-                let aim = visit.aim_in_view(&field.target, Purpose::Fill).await?;
+                let aim = visit.aim_in_view(&field.target, Purpose::of_value(&value)).await?;
                 let outcome = visit.tab().await?.enter_value(&aim.element, &value).await;
                 let may_be_taken = self.stays() && number == all;
                 let entered = outcome.and_then(|(entered, loss)| match loss {
@@ -173,7 +173,7 @@ impl Fill {
         let Some(last) = filled.last() else { return Ok(None) };
         let field = match last.element_in(&visit.tracked().await?) {
             Some(field) => field,
-            None => visit.element(&last.field.target, Purpose::Fill).await?,
+            None => visit.element(&last.field.target, Purpose::of_value(&last.value)).await?,
         };
         visit.tab().await?.submit(&field).await?;
         Ok(Some(last.aim.target.clone()))
@@ -292,7 +292,7 @@ impl Filled<'_> {
     /// The element that the field's name now means, if it is new. One that was there beside the
     /// field is another field.
     async fn successor(&self, visit: &mut Visit, page: &Snapshot) -> Result<Option<Element>> {
-        let found = visit.look_up(page, &self.aim.target, Purpose::Fill).await;
+        let found = visit.look_up(page, &self.aim.target, Purpose::of_value(&self.value)).await;
         let found = found.ok().filter(|_| self.aim.is_distinct);
         Ok(found.filter(|it| !it.is_partly_named && self.aim.page.resolve(&it.reference).is_err()))
     }
