@@ -2,6 +2,8 @@
 //!
 //! A debug build takes seconds to load its tokenizers, so each run checks all that it can.
 
+// Tests start in the order of their names, and this one takes longest.
+mod all_tasks;
 mod bad_input;
 mod engine;
 mod four_way;
@@ -9,5 +11,4 @@ mod model;
 mod scripted_model;
 mod stored;
 mod support;
-mod tasks;
 mod trial;
