@@ -137,7 +137,8 @@ export async function shownText(scope) {
 }
 
 /** Matches these texts as whole words, in any case and spacing, and near each other in order. */
-export function words(...texts) {
+export function words(...given) {
+  const texts = given.map((it) => it.replace(/^\*+(?=[^*])|(?<=[^*])\*+$/g, ""));
   const spaced = "[\\p{N}\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}]";
   const pattern = (text) => {
     const parts = text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [

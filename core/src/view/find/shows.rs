@@ -42,7 +42,9 @@ pub fn text_shows(text: &str, wanted: &str) -> Result<bool> {
         let words = text.split(|it: char| it.is_whitespace() || "|:".contains(it));
         words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase()
     };
-    let (text, wanted) = (plain(text), plain(wanted));
+    // Agents write stars around the words, as in a target.
+    let starless = Some(wanted.trim().trim_matches('*')).filter(|it| !it.is_empty());
+    let (text, wanted) = (plain(text), plain(starless.unwrap_or(wanted)));
     if wanted.is_empty() {
         return Err(Error::new(ErrorKind::InvalidArgument, "give some words, or a /pattern/"));
     }
@@ -80,5 +82,8 @@ mod tests {
             assert!(!text_shows(text, wanted).unwrap(), "{wanted}");
         }
         assert!(text_shows(text, " ").is_err());
+        let starred =
+            ["*Unpaid*", "Total*", "*paid*", "***"].map(|it| text_shows(text, it).unwrap());
+        assert_eq!(starred, [true, true, false, false]);
     }
 }
