@@ -96,7 +96,7 @@ impl Flat {
             return out.append_text(&name);
         }
         let mut node = out.adopt_as(tree, id, &name, &value);
-        if let Some(extra) = &mut node.extra {
+        if let Some(extra) = node.existing_extra_mut() {
             extra.description = description;
         }
         let copy = out.open(node);

@@ -18,8 +18,8 @@ impl Snapshot {
                 [tree.name(id), tree.value(id), tree.url(id)].map(|it| masked.store(&mask(it)));
             let node = &mut masked.nodes[id];
             (node.name, node.value, node.url) = (name, value, url);
-            if let Some(extra) = &mut node.extra {
-                let Extra { description, placeholder, hint, source, wording, .. } = &mut **extra;
+            if let Some(extra) = node.existing_extra_mut() {
+                let Extra { description, placeholder, hint, source, wording, .. } = extra;
                 for text in [description, placeholder, hint, source, wording] {
                     *text = mask(text).into_owned();
                 }

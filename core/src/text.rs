@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::byte_search::{among, first_marked};
+
 pub(crate) const ELLIPSIS: &str = "…";
 
 /// The last character boundary at or before `index`.
@@ -29,11 +31,19 @@ pub(crate) fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
 
 /// Appends `text` with each run of white space as one space, and none at the start of `out`.
 pub(crate) fn push_collapsed(out: &mut String, text: &str) {
-    for (index, word) in text.split([' ', '\n', '\t']).enumerate() {
-        if index > 0 && !out.is_empty() && !out.ends_with(' ') {
+    let marks = |block| {
+        let spaces = among(block, b" ");
+        among(block, b"\n\t") | spaces & spaces >> 1
+    };
+    let mut rest = text;
+    while !rest.is_empty() {
+        let words = rest.trim_start_matches([' ', '\n', '\t']);
+        if words.len() < rest.len() && !out.is_empty() && !out.ends_with(' ') {
             out.push(' ');
         }
-        out.push_str(word);
+        let plain;
+        (plain, rest) = words.split_at(first_marked(words.as_bytes(), marks));
+        out.push_str(plain);
     }
 }
 
@@ -122,25 +132,36 @@ pub(crate) fn is_currency(c: char) -> bool {
 
 /// Letters and digits alone, in lower case and in one Unicode form.
 pub(crate) fn letters(text: &str) -> String {
-    let mut letters = String::with_capacity(text.len());
-    let mut add = |text: &str| {
-        if text.is_ascii() {
-            let kept = text.bytes().filter(u8::is_ascii_alphanumeric);
-            letters.extend(kept.map(|byte| char::from(byte.to_ascii_lowercase())));
-        } else {
-            let composed = composed(text);
-            letters.extend(
-                composed.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase),
-            );
-        }
-    };
+    let mut letters = Vec::with_capacity(text.len());
+    let mut rest = text;
     // Composing is slow, and most words of a paragraph that needs it do not.
-    if text.is_ascii() {
-        add(text)
-    } else {
-        text.split_ascii_whitespace().for_each(add)
+    while !rest.is_empty() {
+        let is_space = |c: char| c.is_ascii_whitespace();
+        let odd = first_marked(rest.as_bytes(), |block| block.move_mask());
+        let start = if odd == rest.len() { odd } else { rest[..odd].rfind(is_space).unwrap_or(0) };
+        let end = rest[odd..].find(is_space).map_or(rest.len(), |length| odd + length);
+        push_ascii_letters(&mut letters, &rest[..start]);
+        let word = composed(rest[start..end].trim_ascii_start());
+        for c in word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase) {
+            letters.extend(c.encode_utf8(&mut [0; 4]).bytes());
+        }
+        rest = &rest[end..];
     }
-    letters
+    String::from_utf8(letters).unwrap_or_default()
+}
+
+/// Does not branch on each byte, which a processor could not predict.
+fn push_ascii_letters(letters: &mut Vec<u8>, text: &str) {
+    let mut length = letters.len();
+    let kept = |byte: u8| if byte.is_ascii_alphanumeric() { byte | 0x20 } else { 0 };
+    letters.extend(text.bytes().map(kept));
+    let bytes = &mut letters[..];
+    for at in length..bytes.len() {
+        let byte = bytes[at];
+        bytes[length] = byte;
+        length += usize::from(byte != 0);
+    }
+    letters.truncate(length);
 }
 
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {

@@ -82,10 +82,9 @@ impl Exchange {
         if method.starts_with("Accessibility.get") {
             return Ok(Answer::Nodes(Box::new(read_reply(&json, &self.limits)?)));
         }
-        let result = protocol::result_of(&json)?;
         Ok(match method {
-            "DOMSnapshot.captureSnapshot" => Answer::Dom(read_snapshot(result)?),
-            _ => Answer::Json(result.into()),
+            "DOMSnapshot.captureSnapshot" => Answer::Dom(read_snapshot(&json)?),
+            _ => Answer::Json(protocol::result_of(&json)?.into()),
         })
     }
 }

@@ -132,7 +132,7 @@ impl Frame {
     ) -> Option<i64> {
         let (json, new_ids) = watcher::swept(sweep, calls)?;
         let patch: Patch<'_> = parse(&json).ok()?;
-        let (dom, mut changed) = patch.apply(&self.dom, &new_ids)?;
+        let (dom, mut changed) = patch.apply(std::mem::take(&mut self.dom), &new_ids)?;
         // Chromium stops ignoring an element that listens for clicks.
         changed.extend(relistened.iter().filter_map(|&id| dom.index(id)));
         self.set_dom(dom).then_some(())?;

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
+use super::IdMap;
 use super::frame::Frame;
 use super::session::Session;
-use super::{IdMap, adopt};
 use crate::error::{ErrorKind, Result};
 use crate::limits::Limits;
-use crate::tree::{Builder, Flags, NodeId, Role, Tree};
+use crate::tree::{Builder, Flags, Node, NodeId, Role, Tree};
 
 /// How to reach the elements of one frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -70,6 +70,8 @@ struct Source<'a> {
     target: &'a Option<String>,
     frame: &'a Frame,
     tree: Tree,
+    /// Where its text starts in that of the joined tree.
+    offset: usize,
     document: u16,
     next: NodeId,
     /// The end of each node that is open in the builder.
@@ -135,17 +137,18 @@ impl<'a> Join<'a> {
         joined.documents.push(frame.document.clone());
         joined.input_nodes += tree.input_nodes;
         joined.nodes.reserve(tree.nodes.len());
+        let offset = joined.store(&tree.text).range().start;
         self.routes.0.insert(frame.document.frame_id.clone(), (target.clone(), owner));
-        Some(Source { target, frame, tree, document, next: 0, ends: Vec::new() })
+        Some(Source { target, frame, tree, offset, document, next: 0, ends: Vec::new() })
     }
 
     /// Returns the frame that the node holds, if any.
     fn copy_next(&mut self, source: &mut Source<'a>) -> Option<Source<'a>> {
         let id = source.next;
-        // Moving the rare properties spares an allocation for every link.
-        let extra = source.tree.nodes[id].extra.take();
-        let mut node = adopt(&source.tree.nodes[id], &source.tree, &mut self.builder.tree);
-        (node.extra, node.document) = (extra, source.document);
+        let old = &mut source.tree.nodes[id];
+        let [name, value, url] = [old.name, old.value, old.url].map(|it| it.shifted(source.offset));
+        let (extra, document) = (old.extra.take(), source.document);
+        let mut node = Node { name, value, url, extra, document, ..*old };
         source.next += 1;
         source.ends.push(source.tree.end(id));
         let mut child = None;

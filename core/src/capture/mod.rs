@@ -24,7 +24,7 @@ pub use exchange::Request;
 pub use join::{FrameOwner, FrameRoute};
 pub use reader::{PageReader, ReaderOptions};
 
-use crate::tree::{Node, Tree};
+use crate::tree::{Node, Span, Tree};
 
 /// Keyed by backend node id, unless said otherwise.
 type IdMap<V, K = u32> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
@@ -32,6 +32,7 @@ type IdSet<K = u32> = std::collections::HashSet<K, foldhash::fast::RandomState>;
 
 /// A copy of a node of `from`, with its strings stored in `into`.
 fn adopt(node: &Node, from: &Tree, into: &mut Tree) -> Node {
-    let [name, value, url] = [node.name, node.value, node.url].map(|s| into.store(from.str(s)));
-    Node { name, value, url, ..node.clone() }
+    let mut store =
+        |span: Span| if span.is_empty() { Span::EMPTY } else { into.store(from.str(span)) };
+    Node { name: store(node.name), value: store(node.value), url: store(node.url), ..node.clone() }
 }

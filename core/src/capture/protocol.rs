@@ -107,7 +107,7 @@ impl FrameTree {
         let (mut documents, mut branches) = (Vec::new(), vec![self.frame_tree]);
         while let Some(Branch { frame, child_frames }) = branches.pop() {
             let is_pdf = frame.mime_type == "application/pdf";
-            documents.push(Document { frame_id: frame.id, load_id: frame.loader_id, is_pdf });
+            documents.push(Document::new(frame.id, frame.loader_id, is_pdf));
             branches.extend(child_frames);
         }
         documents

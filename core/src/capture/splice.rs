@@ -239,6 +239,7 @@ impl Splice {
     fn build(&self, steps: &[Piece]) -> Tree {
         let mut builder = Builder::new(Tree::default());
         builder.tree.nodes.reserve(self.kept.nodes.len());
+        builder.tree.text.reserve(self.kept.text.len() + self.strings.text.len());
         for step in steps {
             match *step {
                 Piece::Open(id) => {
@@ -258,15 +259,18 @@ impl Splice {
     }
 
     fn copy_subtree(&self, top: NodeId, builder: &mut Builder) {
-        let mut ends: Vec<NodeId> = Vec::new();
-        for id in self.kept.subtree(top) {
-            let node = adopt(&self.kept.nodes[id], &self.kept, &mut builder.tree);
-            builder.open(node);
-            ends.push(self.kept.end(id));
-            while ends.pop_if(|end| *end == id + 1).is_some() {
-                builder.close();
-            }
+        let root = adopt(&self.kept.nodes[top], &self.kept, &mut builder.tree);
+        let place = builder.open(root) as u32;
+        let moved = |id: u32| id - top as u32 + place;
+        for old in &self.kept.nodes[self.kept.descendants(top)] {
+            let node = adopt(old, &self.kept, &mut builder.tree);
+            builder.tree.nodes.push(Node {
+                parent: moved(old.parent),
+                end: moved(old.end),
+                ..node
+            });
         }
+        builder.close();
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) fn clean_text(tree: &mut Tree) {
         if !node.value.is_empty() {
             clean_span(text, &mut node.value, true);
         }
-        if let Some(extra) = &mut node.extra {
+        if let Some(extra) = node.existing_extra_mut() {
             for field in [
                 &mut extra.description,
                 &mut extra.placeholder,

@@ -1,5 +1,7 @@
 //! Makes each form field one node with its value and states.
 
+use std::sync::Arc;
+
 use crate::text;
 use crate::tree::{Fate, Flags, NodeId, Role, Span, Tree};
 
@@ -101,7 +103,8 @@ pub(super) fn keep_telling_details(tree: &mut Tree) {
         if !matches!(role, Role::Link | Role::Page | Role::Frame) {
             tree.nodes[id].url = Span::EMPTY;
         }
-        let Some(mut extra) = tree.nodes[id].extra.take() else { continue };
+        let Some(mut shared) = tree.nodes[id].extra.take() else { continue };
+        let extra = Arc::make_mut(&mut shared);
         // A dialog is described by its own text.
         let is_bare_dialog = role.is_dialog() && tree.is_leaf(id);
         let is_described = role.is_control() || is_bare_dialog || role == Role::Image;
@@ -124,7 +127,7 @@ pub(super) fn keep_telling_details(tree: &mut Tree) {
         extra.range = extra
             .range
             .filter(|(min, max)| has_range && !is_blank_bar && min.is_finite() && max.is_finite());
-        tree.nodes[id].extra = (*extra != Default::default()).then_some(extra);
+        tree.nodes[id].extra = (*extra != Default::default()).then_some(shared);
     }
 }
 

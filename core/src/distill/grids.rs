@@ -26,7 +26,7 @@ fn copy(source: &Tree, id: NodeId, out: &mut Builder) {
     let copied = out.open(source.nodes[id].clone());
     if source.role(id).is_table() {
         let rows = copy_rows(source, id, out);
-        if let Some(extra) = &mut out.tree.nodes[copied].extra
+        if let Some(extra) = out.tree.nodes[copied].existing_extra_mut()
             && extra.total as usize <= rows
         {
             extra.total = 0;

@@ -1,6 +1,7 @@
 //! Gathers runs of inline nodes into lines.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::text;
 use crate::tree::{Builder, Class, Extra, Flags, Node, NodeId, Role, Span, Tree};
@@ -83,7 +84,7 @@ fn trim_run(source: &mut Tree, mut run: Range<NodeId>, arena: &str) -> Range<Nod
         let is_indented = node.has(Flags::PREFORMATTED) && indentation != " ";
         let cut = blank.len() - if is_indented { indentation.len() } else { 0 };
         node.name = Span::new(range.start + cut..range.end);
-        for piece in node.extra.iter_mut().flat_map(|extra| &mut extra.pieces) {
+        for piece in node.existing_extra_mut().into_iter().flat_map(|extra| &mut extra.pieces) {
             piece.start = piece.start.saturating_sub(cut as u32);
         }
         if !node.name.is_empty() {
@@ -175,7 +176,7 @@ fn as_one_line(text: &str) -> String {
 fn write_heading(source: &mut Tree, id: NodeId, out: &mut Builder) {
     let mut words = String::new();
     let mut extra = None;
-    let flush = |words: &mut String, extra: Option<Box<Extra>>, out: &mut Builder| {
+    let flush = |words: &mut String, extra: Option<Arc<Extra>>, out: &mut Builder| {
         let is_first = out.current() == Some(out.tree.nodes.len() - 1);
         let shown = if is_first { words.trim_start() } else { words.as_str() };
         if !shown.is_empty() {

@@ -18,7 +18,7 @@ pub(super) fn name_controls_by_content(tree: &mut Tree) {
         if !role.is_control() || tree.is_select(id) || tree.nodes[id].has(Flags::BY_LABEL) {
             return Fate::Keep;
         }
-        let tooltip = match &mut tree.nodes[id].extra {
+        let tooltip = match tree.nodes[id].existing_extra_mut() {
             Some(extra) if role == Role::Link => std::mem::take(&mut extra.description),
             _ => String::new(),
         };
@@ -124,7 +124,7 @@ fn absorb_content(tree: &mut Tree, id: NodeId) {
             tree.nodes[id].extra_mut().wording = content;
         }
     } else if content_says_all {
-        tree.nodes[id].extra.iter_mut().for_each(|extra| extra.pieces.clear());
+        tree.nodes[id].existing_extra_mut().into_iter().for_each(|extra| extra.pieces.clear());
         tree.nodes[id].name = tree.store(&content);
     } else {
         let description = &mut tree.nodes[id].extra_mut().description;

@@ -150,7 +150,7 @@ impl Heirs<'_> {
 
     fn namesake(&self, new: NodeId) -> Option<NodeId> {
         let (before, after) = (&self.before, &self.after);
-        let old = (*before.by_name.get(&name_key(after.tree, new))?)?;
+        let old = (*before.by_name().get(&name_key(after.tree, new))?)?;
         let role = after.tree.role(new);
         let is_in_item = before.around.holder(old).is_item || after.around.holder(new).is_item;
         // Alone on the page, "Delete" may still delete something else now.
@@ -172,7 +172,7 @@ impl Heirs<'_> {
         let is_same_url = before.tree.url(old) == after.tree.url(new);
         if old_name != new_name {
             let is_elsewhere =
-                |side: &Side, key: u64| side.by_name.get(&key).is_some_and(Option::is_some);
+                |side: &Side, key: u64| side.by_name().get(&key).is_some_and(Option::is_some);
             let has_swapped = (!before.has_twin(old)
                 && is_elsewhere(after, name_key(before.tree, old)))
                 || (!after.has_twin(new) && is_elsewhere(before, name_key(after.tree, new)));

@@ -1,5 +1,6 @@
 //! One page, indexed by the keys that carry refs to the next.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
@@ -17,18 +18,21 @@ pub(super) struct Side<'a> {
     pub tree: &'a Tree,
     pub around: Surroundings<'a>,
     pub by_element: Unique,
-    pub by_name: Unique,
+    by_name: OnceCell<Unique>,
 }
 
 impl<'a> Side<'a> {
     pub fn of(tree: &'a Tree) -> Self {
         let by_element = unique(tree, |id| element_key(tree, id));
-        let by_name = unique(tree, |id| Some(name_key(tree, id)));
-        Self { tree, around: Surroundings::of(tree), by_element, by_name }
+        Self { tree, around: Surroundings::of(tree), by_element, by_name: OnceCell::new() }
+    }
+
+    pub fn by_name(&self) -> &Unique {
+        self.by_name.get_or_init(|| unique(self.tree, |id| Some(name_key(self.tree, id))))
     }
 
     pub fn has_twin(&self, id: NodeId) -> bool {
-        self.by_name.get(&name_key(self.tree, id)) == Some(&None)
+        self.by_name().get(&name_key(self.tree, id)) == Some(&None)
     }
 
     /// A dialog is often one element that asks about one record after another.
@@ -60,18 +64,20 @@ impl<'a> Side<'a> {
         let words = tree.fold_up(|id| hash_text(tree.role(id) as u64, tree.name(id)));
         let mut keys = vec![0; tree.nodes.len()];
         let mut seen: HashMap<(u32, u64), u64, RandomState> = HashMap::default();
+        seen.reserve(self.by_element.len());
         let mut containers = vec![0; tree.nodes.len()];
+        let names: Vec<u64> = (0..tree.nodes.len()).map(|id| name_key(tree, id)).collect();
         let mut heading = 0;
         for id in 1..tree.nodes.len() {
             let parent = tree.parent(id);
-            containers[id] = hash_number(containers[parent], name_key(tree, parent));
+            containers[id] = hash_number(containers[parent], names[parent]);
             if tree.role(id) == Role::Heading {
                 heading = words[id];
             }
             if !is_numbered(tree, id) {
                 continue;
             }
-            let own = hash_number(words[id], name_key(tree, id));
+            let own = hash_number(words[id], names[id]);
             let number = self.around.holder_number(id);
             let ordinal = seen.entry((number, own)).or_default();
             *ordinal += u64::from(number != 0 && tree.nodes[id].ref_number != 0);

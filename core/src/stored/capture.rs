@@ -77,7 +77,7 @@ pub(crate) fn read(json: &str, limits: &Limits) -> Result<Tree> {
     tree.input_nodes = file.input_nodes.max(tree.nodes.len());
     let documents = file.documents.into_iter();
     tree.documents = documents
-        .map(|StoredDocument { frame_id, load_id }| Document { frame_id, load_id, is_pdf: false })
+        .map(|StoredDocument { frame_id, load_id }| Document::new(frame_id, load_id, false))
         .collect();
     Ok(tree)
 }
@@ -96,7 +96,7 @@ fn build(entries: Vec<Entry<'_>>, limits: &Limits) -> Result<Tree> {
         // Refs are for distilling to give.
         node.flags -= Flags::SHOWS_REF | Flags::BY_LABEL | Flags::SPANNED;
         node.ref_number = 0;
-        if let Some(extra) = &mut node.extra {
+        if let Some(extra) = node.existing_extra_mut() {
             (extra.upstream_ref, extra.part_number) = (String::new(), 0);
         }
         if node.role == Role::TextFragment {

@@ -183,7 +183,7 @@ pub(super) fn node(entry: Entry, tree: &mut Tree) -> Node {
         url: tree.store(&entry.url),
         backend_id: entry.node,
         ref_number: entry.reference,
-        extra: (!is_default(&extra)).then(|| Box::new(extra)),
+        extra: (!is_default(&extra)).then(|| extra.into()),
         ..Node::new(role)
     }
 }

@@ -103,9 +103,8 @@ pub(crate) fn read(input: &[u8], limits: &Limits) -> Result<Page> {
         (true, true) => RefStyle::Bids,
     };
     let documents = file.documents.into_iter();
-    tree.documents = documents
-        .map(|(frame_id, load_id)| Document { frame_id, load_id, is_pdf: false })
-        .collect();
+    tree.documents =
+        documents.map(|(frame_id, load_id)| Document::new(frame_id, load_id, false)).collect();
     distill::clean_stored(&mut tree);
     Ok(Page::new(tree, file.next_ref))
 }

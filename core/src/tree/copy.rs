@@ -61,7 +61,7 @@ impl Builder {
         let value = if source.role(id) == Role::ListItem { "" } else { source.value(id) };
         let mut node =
             self.adopt_as(source, id, &source.label(id, bytes), &text::shorten(value, bytes));
-        if let Some(extra) = &mut node.extra {
+        if let Some(extra) = node.existing_extra_mut() {
             extra.description = text::shorten(&extra.description, bytes).into_owned();
         }
         node.flags -= Flags::PREFORMATTED;
@@ -75,7 +75,7 @@ impl Builder {
         let mut node = self.adopt_as(source, id, &label, "");
         node.flags = Flags::CONTEXT | Flags::SHOWS_REF;
         node.url = Span::EMPTY;
-        if let Some(extra) = &mut node.extra {
+        if let Some(extra) = node.existing_extra_mut() {
             extra.description.clear();
         }
         self.open(node)

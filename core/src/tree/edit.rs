@@ -40,7 +40,7 @@ impl Tree {
     pub fn rebuild(&mut self, write: impl FnOnce(&mut Self, &mut Builder)) {
         let mut source = Self { nodes: std::mem::take(&mut self.nodes), ..Self::default() };
         let mut out = Builder::new(std::mem::take(self));
-        out.tree.nodes.reserve(source.nodes.len());
+        out.tree.nodes.reserve(source.nodes.len() + source.nodes.len() / 8);
         write(&mut source, &mut out);
         *self = out.finish();
     }

@@ -18,7 +18,7 @@ impl Tree {
             return None;
         }
         let mut out = Builder::new(Self {
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(self.nodes.len()),
             text: self.text.clone(),
             documents: self.documents.clone(),
             ..*self

@@ -30,8 +30,7 @@ impl Tree {
     /// Tells the node's document from those of other frames and other page loads.
     pub fn document_hash(&self, id: NodeId) -> u64 {
         let document = self.documents.get(usize::from(self.nodes[id].document));
-        document
-            .map_or(0, |document| hash_text(hash_text(0, &document.frame_id), &document.load_id))
+        document.map_or(0, |document| document.hash)
     }
 
     /// Which DOM element the node is, if the input says.

@@ -37,7 +37,7 @@ pub(crate) enum RefStyle {
 }
 
 /// One document of a page: the main one, or a frame's.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Document {
     /// CDP's frame id, or empty.
     pub frame_id: String,
@@ -45,6 +45,15 @@ pub(crate) struct Document {
     pub load_id: String,
     /// Known only while a live page is read.
     pub is_pdf: bool,
+    /// Of the two ids.
+    hash: u64,
+}
+
+impl Document {
+    pub fn new(frame_id: String, load_id: String, is_pdf: bool) -> Self {
+        let hash = hash_text(hash_text(0, &frame_id), &load_id);
+        Self { frame_id, load_id, is_pdf, hash }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,7 @@
 //! One node: a role, flag bits, a few strings, and rare properties behind a pointer.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Role;
 use super::code::Code;
@@ -21,6 +22,11 @@ impl Span {
 
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// The same piece, once `bytes` have been put before the text.
+    pub fn shifted(self, bytes: usize) -> Self {
+        Self::new(self.start as usize + bytes..self.end as usize + bytes)
     }
 
     pub fn len(self) -> usize {
@@ -230,7 +236,8 @@ pub(crate) struct Node {
     /// Set by the [`Builder`](super::Builder), as is `end`.
     pub parent: u32,
     pub end: u32,
-    pub extra: Option<Box<Extra>>,
+    /// Shared, since a live page is copied several times for each read.
+    pub extra: Option<Arc<Extra>>,
 }
 
 /// What few nodes have.
@@ -285,7 +292,11 @@ impl Node {
     }
 
     pub fn extra_mut(&mut self) -> &mut Extra {
-        self.extra.get_or_insert_default()
+        Arc::make_mut(self.extra.get_or_insert_default())
+    }
+
+    pub fn existing_extra_mut(&mut self) -> Option<&mut Extra> {
+        self.extra.as_mut().map(Arc::make_mut)
     }
 
     pub fn description(&self) -> &str {

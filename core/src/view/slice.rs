@@ -68,7 +68,7 @@ pub(super) fn slice(tree: &Tree, range: Range<Position>, with_context: bool) -> 
         let end = if id == to.node { to.offset } else { usize::MAX };
         let mut node = clipped(tree, id, start..end, &mut out);
         // An address cannot be cut, and there may be no room for it.
-        if !with_context && let Some(extra) = &mut node.extra {
+        if !with_context && let Some(extra) = node.existing_extra_mut() {
             extra.source.clear();
         }
         out.open(node);
@@ -101,7 +101,7 @@ fn reopen_ancestors(
         let name = text::shorten(tree.name(id), if with_context { CONTEXT_NAME } else { 0 });
         let is_position = tree.nodes[id].has(Flags::CONTEXT);
         let mut node = out.adopt_as(tree, id, &name, if is_position { tree.value(id) } else { "" });
-        if let Some(extra) = &mut node.extra {
+        if let Some(extra) = node.existing_extra_mut() {
             extra.description.clear();
             extra.placeholder.clear();
         }
@@ -130,7 +130,7 @@ fn clipped(tree: &Tree, id: NodeId, bytes: Range<usize>, out: &mut Builder) -> N
         piece
     });
     let mut node = out.adopt_as(tree, id, name, value);
-    if let Some(extra) = &mut node.extra {
+    if let Some(extra) = node.existing_extra_mut() {
         description.clone_into(&mut extra.description);
     }
     node

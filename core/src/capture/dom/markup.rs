@@ -1,7 +1,6 @@
 //! An element's tag and the attributes that hints read, or a text's words, in one allocation.
 
-use std::sync::Arc;
-
+use crate::byte_search::{among, first_marked};
 use crate::tree::{Look, hash_text};
 
 /// The attributes that are kept, in order. `value` is not among them, as it can hold a password.
@@ -64,41 +63,55 @@ pub(in crate::capture) const ATTRIBUTES: &[&str] = &[
 /// An address that is longer holds data.
 const LONGEST_ADDRESS: usize = 2000;
 
-/// Pieces parted by NUL: the tag or the text, and then each key and its value. It is shared, since
-/// every patch copies the nodes that have not changed.
 #[derive(Clone, Debug, Default)]
-pub(in crate::capture) struct Markup(Option<Arc<str>>);
+pub(in crate::capture) struct Markup {
+    /// The tag or the text, and then each key and its value, with a NUL before each.
+    pieces: Box<str>,
+    head_length: usize,
+    /// The [`bit`] of each key. Most that are asked for are absent, and this spares the search.
+    keys: u64,
+}
+
+/// Inlined, it is a constant for a literal key. Several keys share a bit.
+#[inline(always)]
+fn bit(key: &str) -> u64 {
+    let [first, .., before, last] = *key.as_bytes() else { return 1 };
+    1 << ((key.len() + 7 * first as usize + 3 * before as usize + 11 * last as usize) % 64)
+}
 
 impl Markup {
     pub fn text(text: &str) -> Self {
-        Self(Some(text.replace('\0', " ").into()))
+        let pieces = if text.contains('\0') { text.replace('\0', " ").into() } else { text.into() };
+        Self { pieces, head_length: text.len(), keys: 0 }
     }
 
     pub fn element<'a>(tag: &str, attributes: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
         let mut pieces = String::with_capacity(128);
         pieces.push_str(tag);
         pieces.make_ascii_lowercase();
+        let mut keys = 0;
         for (key, value) in attributes.filter(|(key, _)| ATTRIBUTES.binary_search(key).is_ok()) {
             let is_data = value.len() > LONGEST_ADDRESS && matches!(key, "href" | "src" | "style");
             let value = if is_data { "" } else { value.split('\0').next().unwrap_or_default() };
             pieces.extend(["\0", key, "\0", value]);
+            keys |= bit(key);
         }
-        Self(Some(pieces.into()))
+        Self { pieces: pieces.into(), head_length: tag.len(), keys }
     }
 
     /// With a field's present value, under the key `value`.
     pub fn with_value(&self, value: &str) -> Self {
-        let pieces = self.0.as_deref().unwrap_or_default();
-        Self(Some(format!("{pieces}\0value\0{}", value.replace('\0', " ")).into()))
+        let pieces = format!("{}\0value\0{}", self.pieces, value.replace('\0', " ")).into();
+        Self { pieces, keys: self.keys | bit("value"), ..*self }
     }
 
-    fn pieces(&self) -> impl Iterator<Item = &str> {
+    fn keys_and_values(&self) -> impl Iterator<Item = &str> {
         // The pieces are short, and `split` takes longer to start than this takes to finish.
-        let mut rest = Some(self.0.as_deref().unwrap_or_default());
+        let mut rest = self.pieces.get(self.head_length + 1..);
         std::iter::from_fn(move || {
             let text = rest?;
             let (piece, after) =
-                text.split_at(text.bytes().position(|it| it == 0).unwrap_or(text.len()));
+                text.split_at(first_marked(text.as_bytes(), |it| among(it, b"\0")));
             rest = after.get(1..);
             Some(piece)
         })
@@ -106,19 +119,25 @@ impl Markup {
 
     /// An element's tag in lower case, or what is kept of a text.
     pub fn head(&self) -> &str {
-        self.pieces().next().unwrap_or_default()
+        &self.pieces[..self.head_length]
     }
 
     pub fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
-        let mut pieces = self.pieces().skip(1);
+        let mut pieces = self.keys_and_values();
         std::iter::from_fn(move || Some((pieces.next()?, pieces.next()?)))
     }
 
+    #[inline(always)]
     pub fn find(&self, key: &str) -> Option<&str> {
+        if self.keys & bit(key) == 0 { None } else { self.search(key) }
+    }
+
+    fn search(&self, key: &str) -> Option<&str> {
         self.attributes().find(|(name, _)| *name == key).map(|(_, value)| value)
     }
 
     /// An attribute's value, or an empty string.
+    #[inline(always)]
     pub fn get(&self, key: &str) -> &str {
         self.find(key).unwrap_or_default()
     }

@@ -17,7 +17,7 @@ pub(super) use snapshot::{DomSnapshot, read_snapshot};
 use crate::id_table::IdTable;
 use crate::tree::Look;
 
-/// The computed styles that are asked for, in the order in which [`DomNode::set_style`] takes them.
+/// The computed styles that are asked for, in the order in which [`Style::new`] takes them.
 pub(super) const STYLES: [&str; 16] = [
     "display",
     "cursor",
@@ -183,16 +183,36 @@ impl DomNode {
         }
     }
 
-    /// Takes the values of [`STYLES`], for an element that has a box.
-    pub fn set_style(&mut self, styles: [&str; STYLES.len()]) {
+    fn set_style(&mut self, style: Style) {
+        self.facts |= style.facts;
+        (self.look.size, self.look.weight) = (style.size, style.weight);
+        (self.background, self.z_index) = (style.background, style.z_index);
+    }
+
+    /// Whether any of `facts` holds.
+    pub fn has(&self, facts: Facts) -> bool {
+        self.facts.intersects(facts)
+    }
+}
+
+/// What the computed styles say of an element that has a box. Most elements share theirs.
+#[derive(Clone, Copy)]
+struct Style {
+    facts: Facts,
+    size: u8,
+    weight: u8,
+    background: [u8; 4],
+    z_index: Option<i32>,
+}
+
+impl Style {
+    /// Takes the values of [`STYLES`].
+    fn new(styles: [&str; STYLES.len()]) -> Self {
         let [display, cursor, spaces, security, skipping, rest @ ..] = styles;
         let [visibility, opacity, position, overflow, decoration, rest @ ..] = rest;
         let [size, weight, family, background, pointer, z_index] = rest;
-        self.look.size =
-            size.trim_end_matches("px").parse::<f32>().map_or(0, |it| it.round() as u8);
-        self.look.weight = weight.parse::<u16>().map_or(0, |weight| (weight / 100) as u8);
-        self.background = colour(background);
-        self.z_index = z_index.parse().ok();
+        let size = size.trim_end_matches("px").parse::<f32>().map_or(0, |it| it.round() as u8);
+        let weight = weight.parse::<u16>().map_or(0, |weight| (weight / 100) as u8);
         let is_atomic = display.contains("inline-");
         let is_inline = ["inline", "ruby", "math"].iter().any(|start| display.starts_with(start));
         // The watcher script does not follow these two on inline elements, where they do little.
@@ -202,6 +222,7 @@ impl DomNode {
         let clips = |overflow| matches!(overflow, "hidden" | "clip");
         let scrolls = |overflow| matches!(overflow, "auto" | "scroll");
         let is_faint = || opacity.parse().is_ok_and(|opacity: f32| opacity < LEAST_OPACITY);
+        let mut facts = Facts::empty();
         for (fact, holds) in [
             (Facts::BOXED, true),
             (Facts::ATOMIC, is_atomic),
@@ -230,15 +251,9 @@ impl DomNode {
             (Facts::FLEX, display.ends_with("flex")),
             (Facts::STRUCK, decoration.contains("line-through")),
         ] {
-            if holds {
-                self.facts |= fact;
-            }
+            facts.set(fact, holds);
         }
-    }
-
-    /// Whether any of `facts` holds.
-    pub fn has(&self, facts: Facts) -> bool {
-        self.facts.intersects(facts)
+        Self { facts, size, weight, background: colour(background), z_index: z_index.parse().ok() }
     }
 }
 
@@ -287,6 +302,7 @@ impl Dom {
         Self { nodes, parents, ends, indices }
     }
 
+    #[inline]
     pub fn index(&self, backend_id: u32) -> Option<usize> {
         self.indices.get(backend_id.into()).filter(|_| backend_id != 0).map(|index| index as usize)
     }

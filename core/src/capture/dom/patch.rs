@@ -1,8 +1,10 @@
 //! The watcher script's account of a document: runs of untouched nodes, and the others in full.
 
+use std::mem::take;
+
 use serde::Deserialize;
 
-use super::{Dom, DomNode, Facts, STYLES};
+use super::{Dom, DomNode, Facts, STYLES, Style};
 use crate::capture::protocol::Text;
 
 #[derive(Debug, Deserialize)]
@@ -48,7 +50,7 @@ impl Changed<'_> {
         let mut node = DomNode::element(&self.name.0, attributes);
         node.facts.set(Facts::CHECKED, self.checked);
         if let Some(style) = &self.style {
-            node.set_style(style.each_ref().map(|value| &*value.0));
+            node.set_style(Style::new(style.each_ref().map(|value| &*value.0)));
         }
         node.set_value(&self.value.0);
         node
@@ -58,14 +60,15 @@ impl Changed<'_> {
 impl Patch<'_> {
     /// The document as it is now and the indices of its changed nodes, given the backend ids of
     /// the new ones. `None` if the patch does not fit `old`. The boxes are yet to be measured.
-    pub fn apply(&self, old: &Dom, new_ids: &[u32]) -> Option<(Dom, Vec<usize>)> {
-        let (mut nodes, mut changed) = (Vec::with_capacity(old.nodes.len()), Vec::new());
+    pub fn apply(&self, mut old: Dom, new_ids: &[u32]) -> Option<(Dom, Vec<usize>)> {
         let most = old.nodes.len() + new_ids.len();
+        let (mut nodes, mut changed) = (Vec::with_capacity(most), Vec::new());
         let mut new_ids = new_ids.iter().copied();
         for piece in &self.pieces {
             match piece {
                 Piece::Same(start, count) => {
-                    nodes.extend_from_slice(old.nodes.get(*start..)?.get(..*count)?);
+                    let run = old.nodes.get_mut(*start..)?.get_mut(..*count)?.iter_mut();
+                    nodes.extend(run.map(|it| DomNode { markup: take(&mut it.markup), ..*it }));
                 }
                 Piece::Changed(facts) => {
                     let backend_id = match facts.was {

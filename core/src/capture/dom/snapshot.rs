@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Dom, DomNode, Facts};
+use super::{Dom, DomNode, Facts, Style};
 use crate::capture::IdMap;
 use crate::capture::protocol::{Text, parse};
 use crate::error::Result;
@@ -20,8 +20,12 @@ pub(in crate::capture) struct DomSnapshot {
 /// An index into the reply's strings, or -1.
 type StringIndex = i32;
 
-#[derive(Deserialize)]
+/// The result, or the whole message around it. Taking the result out first would read it twice.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Reply<'a> {
+    #[serde(borrow)]
+    result: Option<Box<Reply<'a>>>,
     documents: Vec<Document>,
     #[serde(borrow)]
     strings: Vec<Text<'a>>,
@@ -84,7 +88,8 @@ const TEXT: u8 = 3;
 const DOCUMENT: u8 = 9;
 
 pub(in crate::capture) fn read_snapshot(json: &str) -> Result<DomSnapshot> {
-    let reply: Reply<'_> = parse(json)?;
+    let message: Reply<'_> = parse(json)?;
+    let reply = message.result.as_deref().unwrap_or(&message);
     let mut snapshot = DomSnapshot::default();
     for document in &reply.documents {
         let Nodes { shadow_root_type, is_clickable, backend_node_id, .. } = &document.nodes;
@@ -124,13 +129,15 @@ impl Reply<'_> {
             places.push(node.as_ref().map(|_| nodes.len()));
             nodes.extend(node.map(|(depth, node)| DomNode { backend_id: id, depth, ..node }));
         }
+        let mut known_styles = IdMap::<Style, &[StringIndex]>::default();
         let boxes = layout.node_index.iter().zip(&layout.styles).zip(&layout.bounds);
         for ((&row, styles), bounds) in boxes {
             let Some(&Some(at)) = places.get(row) else { continue };
             let [x, y, width, height] = bounds.map(Option::unwrap_or_default);
             match rows.node_type.get(row) {
                 Some(&ELEMENT) => {
-                    nodes[at].set_style(std::array::from_fn(|which| self.cell(styles, which)));
+                    let read = || Style::new(std::array::from_fn(|which| self.cell(styles, which)));
+                    nodes[at].set_style(*known_styles.entry(styles).or_insert_with(read));
                     nodes[at].bounds = [x, y, width, height];
                 }
                 Some(&DOCUMENT) => {

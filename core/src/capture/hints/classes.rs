@@ -104,10 +104,8 @@ fn state_of_control(tree: &Tree, id: NodeId, index: usize, hints: &Hints<'_>) ->
         return if is_mixed { Flags::MIXED } else { Flags::empty() };
     }
     let is_told = |node: &DomNode| {
-        let is_state = |key| {
-            matches!(key, "aria-checked" | "aria-pressed" | "aria-selected" | "aria-expanded")
-        };
-        node.has(Facts::CURRENT) || node.markup.attributes().any(|(key, _)| is_state(key))
+        let states = ["aria-checked", "aria-pressed", "aria-selected", "aria-expanded"];
+        node.has(Facts::CURRENT) || states.iter().any(|key| node.markup.find(key).is_some())
     };
     let is_native = source.kind == Kind::Label || node.role.is_field();
     if node.has(ARIA_STATES) || is_told(source) || (is_native && node.role != Role::Switch) {
@@ -135,11 +133,8 @@ pub(super) fn says_mixed(node: &DomNode) -> bool {
 
 fn state_of(node: &DomNode) -> Flags {
     let mut state = Flags::empty();
-    let is_set = |&(key, value): &(&str, &str)| {
-        matches!(key, "data-active" | "data-checked" | "data-selected")
-            && matches!(value, "" | "true")
-    };
-    let set = node.markup.attributes().filter(is_set).map(|(key, _)| key);
+    let is_set = |key: &&str| matches!(node.markup.find(key), Some("" | "true"));
+    let set = ["data-active", "data-checked", "data-selected"].into_iter().filter(is_set);
     for name in classes(node).chain(node.markup.find("data-state")).chain(set) {
         let (before, last) = words(name).fold(("", ""), |(_, before), word| (before, word));
         if is_among(before, &["not", "no", "non", "un", "in", "has"]) {

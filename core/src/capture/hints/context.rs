@@ -6,7 +6,7 @@ use crate::tree::{Class, Flags, Node, Role, Tree};
 
 pub(super) struct Hints<'a> {
     pub dom: &'a Dom,
-    listeners: &'a Listeners,
+    listens: Vec<bool>,
     /// The nearest element with a box, from the node itself upwards. Styles come from there.
     styled: Vec<usize>,
     /// The nearest one that is not inline. A text lies somewhere in that box.
@@ -16,7 +16,7 @@ pub(super) struct Hints<'a> {
 }
 
 impl<'a> Hints<'a> {
-    pub fn new(dom: &'a Dom, listeners: &'a Listeners) -> Self {
+    pub fn new(dom: &'a Dom, listeners: &Listeners) -> Self {
         let count = dom.nodes.len();
         let (mut styled, mut holders) = (vec![0; count], vec![0; count]);
         let mut is_fallback = vec![false; count];
@@ -27,9 +27,14 @@ impl<'a> Hints<'a> {
                 if node.has(Facts::BLOCK | Facts::ATOMIC) { index } else { holders[parent] };
             is_fallback[index] = is_fallback[parent] || dom.nodes[parent].kind == Kind::Canvas;
         }
-        Self { dom, listeners, styled, holders, is_fallback }
+        let mut listens = vec![false; count];
+        for (&id, _) in listeners.iter().filter(|(_, it)| **it == Listening::ForPresses) {
+            dom.index(id).inspect(|&index| listens[index] = true);
+        }
+        Self { dom, listens, styled, holders, is_fallback }
     }
 
+    #[inline]
     pub fn index(&self, node: &Node) -> Option<usize> {
         self.dom.index(node.backend_id)
     }
@@ -51,7 +56,7 @@ impl<'a> Hints<'a> {
     }
 
     pub fn listens(&self, index: usize) -> bool {
-        self.listeners.get(&self.dom.nodes[index].backend_id) == Some(&Listening::ForPresses)
+        self.listens[index]
     }
 
     /// Whether the pointer cursor starts at this element.

@@ -44,13 +44,13 @@ struct Flow<'a> {
 }
 
 pub(super) fn restore(bare: &Tree, hints: &Hints<'_>) -> Tree {
-    let mut tree = Tree { text: bare.text.clone(), ..Tree::default() };
+    let mut tree = Tree { text: [&bare.text, " "].concat(), ..Tree::default() };
     tree.input_nodes = bare.input_nodes;
-    tree.nodes.reserve(bare.nodes.len());
+    tree.nodes.reserve(bare.nodes.len() + bare.nodes.len() / 4);
     let mut flow = Flow {
         bare,
         hints,
-        space: tree.store(" "),
+        space: Span::new(bare.text.len()..tree.text.len()),
         builder: Builder::new(tree),
         open: Vec::new(),
         gaps_before: gaps_before(hints),

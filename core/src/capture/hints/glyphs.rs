@@ -32,9 +32,11 @@ pub(super) fn take_out_icon_words(tree: &mut Tree, hints: &Hints<'_>) {
 }
 
 fn is_icon_word(hints: &Hints<'_>, text: usize) -> bool {
+    if !hints.starts(hints.dom.parent(text), Facts::ICON_FONT) {
+        return false;
+    }
     let word = hints.dom.nodes[text].markup.head().trim();
-    hints.starts(hints.dom.parent(text), Facts::ICON_FONT)
-        && word.len() > 1
+    word.len() > 1
         && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-'))
         && word.bytes().any(|byte| byte.is_ascii_lowercase())
 }

@@ -48,6 +48,7 @@ pub(super) fn graft(
 
     let (text, input_nodes) = (tree.text.clone(), tree.input_nodes);
     let mut out = Builder::new(Tree { text, input_nodes, ..Tree::default() });
+    out.tree.nodes.reserve(tree.nodes.len() + parts.iter().map(Range::len).sum::<usize>());
     let mut insertions = insertions.into_iter().peekable();
     let mut open: Vec<NodeId> = Vec::new();
     for id in 0..=tree.nodes.len() {

@@ -4,7 +4,7 @@ use super::classes;
 use super::context::Hints;
 use crate::capture::dom::{Dom, DomNode, Facts, Kind};
 use crate::capture::{IdMap, IdSet};
-use crate::tree::{Class, Flags, NodeId, Role, Span, Tree};
+use crate::tree::{Class, Flags, Node, NodeId, Role, Span, Tree};
 
 /// A field that is hidden behind a styled label is missing from the tree, so the label takes its
 /// place. Returns the backend ids of all labels that belong to a field, hidden or not.
@@ -15,8 +15,12 @@ pub(super) fn stand_in_for_fields(tree: &mut Tree, hints: &Hints<'_>) -> IdSet {
     for &field in &fields {
         by_id.entry(field_id(&dom.nodes[field])).or_default().push(field);
     }
-    let controls = tree.nodes.iter().filter(|node| node.role.class() != Class::Wrapper);
-    let shown: IdSet = controls.map(|node| node.backend_id).collect();
+    let is_shown_field = |node: &&Node| {
+        node.role.class() != Class::Wrapper
+            && hints.index(node).is_some_and(|at| is_field(&dom.nodes[at]))
+    };
+    let shown: IdSet =
+        tree.nodes.iter().filter(is_shown_field).map(|node| node.backend_id).collect();
     let mut labels = IdSet::default();
     // Labels do not nest, and the text of any that do is read only once.
     let mut next = 0;

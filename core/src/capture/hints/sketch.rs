@@ -21,8 +21,7 @@ const REGIONS: &[&str] = &[
 
 /// A tree of stand-ins, and the indices of the DOM nodes to fetch in their place.
 pub(in crate::capture) fn plan(dom: &Dom) -> Option<(Tree, Vec<usize>)> {
-    let listeners = Listeners::default();
-    let hints = Hints::new(dom, &listeners);
+    let hints = Hints::new(dom, &Listeners::default());
     let [left, top, width, height] = dom.nodes.first()?.bounds;
     let is_on_screen = |index: usize| {
         let [x, y, across, down] = dom.nodes[hints.holders[index]].bounds;

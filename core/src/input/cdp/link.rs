@@ -165,7 +165,7 @@ impl<'a> Walk<'a> {
 
     /// Starts a tree that has no root of its own.
     fn open_container(&mut self) {
-        self.builder.tree.documents.push(Document::default());
+        self.builder.tree.documents.push(Document::new(String::new(), String::new(), false));
         self.builder.open(Node::new(Role::Generic));
     }
 
@@ -225,7 +225,7 @@ impl<'a> Walk<'a> {
             found.map(|at| std::mem::take(&mut self.frame_ids[at].1)).unwrap_or_default();
         let documents = &mut self.builder.tree.documents;
         let Ok(document) = u16::try_from(documents.len()) else { return 0 };
-        documents.push(Document { frame_id, ..Document::default() });
+        documents.push(Document::new(frame_id, String::new(), false));
         document
     }
 }
