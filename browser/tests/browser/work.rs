@@ -91,6 +91,16 @@ async fn an_empty_page_is_given_time_for_its_first_render() {
 }
 
 #[tokio::test]
+async fn a_page_that_says_only_that_it_is_loading_is_waited_for() {
+    let stage = Stage::show(
+        "<nav>Queues</nav><main id=out>Wird geladen…</main><script>setTimeout(() => out.textContent = 'Fertig', 1500)</script>",
+    )
+    .await;
+    assert_eq!(stage.read("out.textContent").await, "Fertig");
+    stage.close().await;
+}
+
+#[tokio::test]
 async fn work_is_pending_while_something_may_soon_change_the_page() {
     let stage = Stage::show("<p id=out>Still</p>").await;
     for (script, is_pending) in [

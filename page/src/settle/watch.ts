@@ -8,7 +8,7 @@ import { askTracker } from "../work/report.js";
 import { isAnimated } from "./animations.js";
 import { type Messages, MOST_KEPT, messages, noteRegion, readRegions } from "./messages.js";
 import { beginAction, isIdle } from "./pending.js";
-import { mayChange, passTurn, type WorkSigns, workSigns } from "./work.js";
+import { mayChange, passTurn, saysOnlyLoading, type WorkSigns, workSigns } from "./work.js";
 
 /** The binding by which a host that keeps a log of requests learns what to mask there. */
 declare const axsnapPassword: ((password: string) => void) | undefined;
@@ -205,10 +205,11 @@ export async function look(isFirst = false): Promise<Look> {
   if (!search && isAnimated(watchedRoots, since)) current.changed = performance.now();
   const work = search ? NO_WORK : workSigns(current.began, turnBegan, current.changed);
   current.isWorking = work.working;
+  const isLoading = !search && current.changed !== undefined && saysOnlyLoading();
   return {
     ...work,
     calm: current.changed === undefined ? null : performance.now() - current.changed,
-    busy: awaitsDescription(current) || [...spinners].some(isBusy),
+    busy: isLoading || awaitsDescription(current) || [...spinners].some(isBusy),
     complaint: current.complaint?.() ?? null,
     messages: messages(),
   };

@@ -32,15 +32,21 @@ export async function passTurn(): Promise<void> {
   port1.close();
 }
 
-function isBare(): boolean {
+/** The text of a page that has not had its first render. */
+function bareText(): string | undefined {
   const content = document.querySelector("main") ?? document.body;
-  if (!content) return true;
-  if (content.getElementsByTagName("*").length > BARE.elements) return false;
+  if (!content) return "";
+  if (content.getElementsByTagName("*")[BARE.elements]) return;
   const fields = [...content.querySelectorAll("input,select,textarea")].filter(isVisible);
-  if (fields.length > BARE.fields) return false;
+  if (fields.length > BARE.fields) return;
   // biome-ignore lint/performance/useDomNodeTextContent: scripts and styles are no content
-  return content.innerText.length < BARE.characters;
+  const text = content.innerText;
+  return text.length < BARE.characters ? text : undefined;
 }
+
+/** Whether a scripted page has no more to say than a few words such as "Loading…". */
+export const saysOnlyLoading = (): boolean =>
+  /^.{0,30}(\.\.\.|…)$/.test(bareText()?.trim() ?? "") && document.scripts.length > 0;
 
 /** The work of an action that began at `since`, or with 0 that of the document's load. */
 export function workSigns(since: number, turnBegan: number, changed = -Infinity): WorkSigns {
@@ -51,7 +57,7 @@ export function workSigns(since: number, turnBegan: number, changed = -Infinity)
   }
   // Most sites set timers as they load, for things that nobody waits for.
   if (since === 0 && work) {
-    const awaited = isBare() ? work : (askTracker(Infinity) ?? 0);
+    const awaited = bareText() === undefined ? (askTracker(Infinity) ?? 0) : work;
     work = (work & Work.computing) | (awaited & Work.awaited);
   }
   return { working: !!(work & (Work.awaited | Work.computing)), overdue: !!(work & Work.overdue) };
