@@ -138,7 +138,11 @@ pub(crate) fn letters(text: &str) -> String {
     while !rest.is_empty() {
         let is_space = |c: char| c.is_ascii_whitespace();
         let odd = first_marked(rest.as_bytes(), |block| block.move_mask());
-        let start = if odd == rest.len() { odd } else { rest[..odd].rfind(is_space).unwrap_or(0) };
+        if odd == rest.len() {
+            push_ascii_letters(&mut letters, rest);
+            break;
+        }
+        let start = rest[..odd].rfind(is_space).unwrap_or(0);
         let end = rest[odd..].find(is_space).map_or(rest.len(), |length| odd + length);
         push_ascii_letters(&mut letters, &rest[..start]);
         let word = composed(rest[start..end].trim_ascii_start());
@@ -152,11 +156,11 @@ pub(crate) fn letters(text: &str) -> String {
 
 /// Does not branch on each byte, which a processor could not predict.
 fn push_ascii_letters(letters: &mut Vec<u8>, text: &str) {
-    let mut length = letters.len();
+    let (start, mut length) = (letters.len(), letters.len());
     let kept = |byte: u8| if byte.is_ascii_alphanumeric() { byte | 0x20 } else { 0 };
     letters.extend(text.bytes().map(kept));
     let bytes = &mut letters[..];
-    for at in length..bytes.len() {
+    for at in start..bytes.len() {
         let byte = bytes[at];
         bytes[length] = byte;
         length += usize::from(byte != 0);
@@ -169,4 +173,19 @@ pub(crate) fn composed(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.nfkc().collect::<String>().into()
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn the_quick_ways_agree_with_the_plain_ones(text in "[aZ7. \n\té\u{301}Ｋİ字]{0,60}") {
+        let kept = text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
+        assert_eq!(letters(&text), kept.collect::<String>());
+
+        let mut plain: Vec<char> = format!("x{text}").replace(['\n', '\t'], " ").chars().collect();
+        plain.dedup_by(|next, last| (*next, *last) == (' ', ' '));
+        let mut collapsed = "x".to_owned();
+        push_collapsed(&mut collapsed, &text);
+        assert_eq!(collapsed, String::from_iter(plain));
+    }
 }
