@@ -130,15 +130,17 @@ async fn messages_and_spinners_are_noticed_while_a_page_is_parsed() {
 }
 
 #[tokio::test]
-async fn neither_a_controls_colour_nor_an_attribute_set_again_is_a_change() {
+async fn what_a_snapshot_cannot_show_is_no_change() {
     let stage = Stage::show(
         "<style>* { transition: all 1s; outline: 0 } #tint:focus, p:focus { color: red } #grow:focus { padding: 3em }</style>
-         <button id=tint>A</button><button id=grow>B</button><p id=words tabindex=0 title=Same>C</p>",
+         <button id=tint>A</button><button id=grow>B</button><p id=words tabindex=0 title=Same>C</p><div id=empty></div>",
     )
     .await;
     for (script, is_change) in [
         ("document.getElementById('words').title = 'Same'", false),
         ("document.getElementById('tint').focus()", false),
+        ("document.getElementById('empty').animate({ opacity: 0 }, 1000)", false),
+        ("document.getElementById('words').animate({ opacity: 0 }, 1000)", true),
         ("document.getElementById('words').title = 'Other'", true),
         ("document.getElementById('words').focus()", true),
         ("document.getElementById('grow').focus()", true),

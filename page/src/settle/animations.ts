@@ -14,13 +14,22 @@ function onlyColoursControl(animation: Animation): boolean {
   return COLOURING.test(property) && !!target?.closest(CONTROLS);
 }
 
+/** Pages keep an empty box for their messages, and slide it in whether it has any or not. */
+function movesNothing(animation: Animation): boolean {
+  const target = (animation.effect as KeyframeEffect).target;
+  if (!target || target.childElementCount || target.shadowRoot) return false;
+  const { width, height } = target.getBoundingClientRect();
+  return width * height === 0 && !target.textContent.trim();
+}
+
 /** Whether a short animation that began no earlier than `since` is running. */
 export function isAnimated(roots: (Document | ShadowRoot)[], since: number): boolean {
   const isAwaited = (animation: Animation) =>
     animation.playState === "running" &&
     Number(animation.startTime ?? Infinity) >= since &&
     Number(animation.effect?.getComputedTiming().endTime) <= LONGEST &&
-    !onlyColoursControl(animation);
+    !onlyColoursControl(animation) &&
+    !movesNothing(animation);
   const asked = roots.length <= MOST_ROOTS ? roots : [document];
   return asked.some((root) => root.getAnimations().some(isAwaited));
 }
