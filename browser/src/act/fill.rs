@@ -185,12 +185,9 @@ impl LiveElement<'_> {
     }
 
     async fn toggle(&self, value: &str, facts: &Facts) -> Result<Expected> {
-        let wanted = match value.to_ascii_lowercase().as_str() {
-            "true" | "on" | "yes" | "checked" => "true",
-            "false" | "off" | "no" | "unchecked" => "false",
-            "mixed" if self.name.starts_with("checkbox") => "mixed",
-            _ => return Err(self.refuse("takes true or false")),
-        };
+        let wanted = axsnap::Purpose::state_in(value)
+            .filter(|&state| state != "mixed" || self.name.starts_with("checkbox"))
+            .ok_or_else(|| self.refuse("takes true or false"))?;
         if facts.checked != wanted {
             if facts.input_type == "radio" && wanted == "false" {
                 return Err(self.refuse("cannot be unchecked; check another of its group"));

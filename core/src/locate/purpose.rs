@@ -26,11 +26,17 @@ impl Purpose {
     /// The purpose of a field that is to take this value.
     #[doc(hidden)]
     pub fn of_value(value: &str) -> Self {
-        let states = ["true", "on", "yes", "checked", "false", "off", "no", "unchecked", "mixed"];
-        if states.iter().any(|it| it.eq_ignore_ascii_case(value)) {
-            Self::Fill
-        } else {
-            Self::FillText
+        Self::state_in(value).map_or(Self::FillText, |_| Self::Fill)
+    }
+
+    /// The state of a checkbox that a value asks for: `true`, `false` or `mixed`.
+    #[doc(hidden)]
+    pub fn state_in(value: &str) -> Option<&'static str> {
+        match value.to_ascii_lowercase().as_str() {
+            "true" | "on" | "yes" | "checked" => Some("true"),
+            "false" | "off" | "no" | "unchecked" => Some("false"),
+            "mixed" => Some("mixed"),
+            _ => None,
         }
     }
 }
